@@ -50,6 +50,17 @@ def as_floats(values: ArrayLike, name: str) -> Array:
     )
 
 
+def plain(figure: Array) -> Any:
+    """One network's figure as a Python number, or a stack's figures as an array of their own.
+
+    >>> import numpy as np
+    >>> from course_nn.arrays import plain
+    >>> plain(np.array(0.5)), plain(np.ones(2))
+    (0.5, array([1., 1.]))
+    """
+    return figure.copy() if figure.ndim else figure.item()
+
+
 def check_finite(array: Array, name: str) -> None:
     """Raise an error that locates the first NaN or infinity in rows of data, if there is one.
 
@@ -84,7 +95,11 @@ def check_count(value: Any, name: str, minimum: int = 1) -> int:
 
 
 def check_number(
-    value: Any, name: str, at_least: float = -math.inf, below: float = math.inf
+    value: Any,
+    name: str,
+    at_least: float = -math.inf,
+    below: float = math.inf,
+    above: float = -math.inf,
 ) -> float:
     """Return a finite ``value`` within the bounds as a Python float, which never promotes float32.
 
@@ -93,11 +108,11 @@ def check_number(
     Traceback (most recent call last):
     ValueError: momentum must be a finite number, at least 0, below 1, but is 1.
     """
-    if isinstance(value, Real) and math.isfinite(value) and at_least <= float(value) < below:
+    if isinstance(value, Real) and above < float(value) < below and float(value) >= at_least:
         return float(value)
-    lower = f", at least {at_least}" if math.isfinite(at_least) else ""
-    upper = f", below {below}" if math.isfinite(below) else ""
-    raise ValueError(f"{name} must be a finite number{lower}{upper}, but is {value!r}.")
+    bounds = {"at least": at_least, "above": above, "below": below}
+    wanted = "".join(f", {word} {bound}" for word, bound in bounds.items() if math.isfinite(bound))
+    raise ValueError(f"{name} must be a finite number{wanted}, but is {value!r}.")
 
 
 def check_instance(value: Any, kind: type, name: str, example: str) -> None:

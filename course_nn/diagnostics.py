@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_nn import parameters
 from course_nn.activations import Softmax
-from course_nn.arrays import Array, as_floats, check_number
+from course_nn.arrays import Array, as_floats, check_number, plain
 from course_nn.backprop import Gradient, backpropagate, checked_examples
 from course_nn.costs import Cost
 from course_nn.data import Targets
@@ -28,6 +28,9 @@ __all__ = [
     "saturation",
     "signal_by_layer",
 ]
+
+#: A slope below this counts as flat.
+FLAT = 0.01
 
 
 def accuracy(y: ArrayLike, t: ArrayLike) -> float | Array:
@@ -53,7 +56,7 @@ def accuracy(y: ArrayLike, t: ArrayLike) -> float | Array:
         )
     else:
         right = ((y > 0.5) == (t > 0.5))[..., 0]
-    return _plain((right & ~np.isnan(y).any(axis=-1)).mean(axis=-1))
+    return plain((right & ~np.isnan(y).any(axis=-1)).mean(axis=-1))
 
 
 @np.errstate(all="ignore")
@@ -70,8 +73,7 @@ def numerical_gradients(
     >>> nn.diagnostics.numerical_gradients(net, [3], [5], nn.MSE())[0].w.round(6)
     array([[12.]])
     """
-    if check_number(step, "step") <= 0:
-        raise ValueError(f"step must be above 0, but is {step}. Near 1e-6 is usually best.")
+    check_number(step, "step", above=0)
     network, w = _in_double(network)
     x, t = checked_examples(network, x, t, cost).take()
 
@@ -111,7 +113,7 @@ def gradient_check(
     a = flat(backpropagate(_in_double(network)[0], x, t, cost, allow_steps=True))
     b = flat(numerical_gradients(network, x, t, cost, step))
     gap, size_a, size_b = np.linalg.norm([a - b, a, b], axis=-1)
-    return _plain(gap / np.maximum(size_a + size_b, np.finfo(float).tiny))
+    return plain(gap / np.maximum(size_a + size_b, np.finfo(float).tiny))
 
 
 def _in_double(network: Network) -> tuple[Network, Array]:
@@ -119,7 +121,7 @@ def _in_double(network: Network) -> tuple[Network, Array]:
     return parameters.attached(w, network), w
 
 
-def saturation(network: Network, x: ArrayLike, threshold: float = 0.01) -> Array:
+def saturation(network: Network, x: ArrayLike, threshold: float = FLAT) -> Array:
     """For each layer, the share of sums at which the slope is below ``threshold`` in size.
 
     >>> import course_nn as nn
@@ -127,7 +129,7 @@ def saturation(network: Network, x: ArrayLike, threshold: float = 0.01) -> Array
     array([0.5])
     """
     check_number(threshold, "threshold", at_least=0)
-    flat = (slope < threshold for slope in map(_slopes, network.layers, network.trace(x)))
+    flat = (slope < threshold for slope in map(unit_slopes, network.layers, network.trace(x)))
     return _by_layer(where.mean(axis=(-2, -1)) for where in flat)
 
 
@@ -139,12 +141,16 @@ def dead_units(network: Network, x: ArrayLike) -> Array:
     >>> nn.diagnostics.dead_units(net, [-1, 2, 3])
     array([0.5])
     """
-    slopes = map(_slopes, network.layers, network.trace(x))
-    return _by_layer((slope == 0).all(axis=-2).mean(axis=-1) for slope in slopes)
+    slopes = map(unit_slopes, network.layers, network.trace(x))
+    return _by_layer(is_dead(slope).mean(axis=-1) for slope in slopes)
+
+
+def is_dead(slopes: Array) -> Array:
+    return (slopes == 0).all(axis=-2)
 
 
 @np.errstate(all="ignore")
-def _slopes(layer: Layer, signals: Signals) -> Array:
+def unit_slopes(layer: Layer, signals: Signals) -> Array:
     """How much each unit's output responds to its own sum, in the direction where it does most."""
     phi, (_, s, y) = layer.activation, signals
     if isinstance(phi, Softmax):
@@ -163,7 +169,7 @@ def signal_by_layer(network: Network, x: ArrayLike) -> Array:
     >>> nn.diagnostics.signal_by_layer(nn.Network([nn.Layer(0.5)] * 3), [-1, 1])
     array([0.5  , 0.25 , 0.125])
     """
-    return _by_layer(_root_mean_square(signals.y) for signals in network.trace(x))
+    return _by_layer(root_mean_square(signals.y) for signals in network.trace(x))
 
 
 def gradient_by_layer(network: Network, x: ArrayLike, t: ArrayLike, cost: Cost) -> Array:
@@ -175,11 +181,11 @@ def gradient_by_layer(network: Network, x: ArrayLike, t: ArrayLike, cost: Cost) 
     array([0.013, 0.048, 0.2  ])
     """
     gradients = backpropagate(network, x, t, cost, allow_steps=True)
-    return _by_layer(_root_mean_square(gradient.w) for gradient in gradients)
+    return _by_layer(root_mean_square(gradient.w) for gradient in gradients)
 
 
 @np.errstate(all="ignore")
-def _root_mean_square(values: Array) -> Array:
+def root_mean_square(values: Array) -> Array:
     # hypot never forms the squares, which a vanishing or exploding signal would put out of range.
     sizes = abs(values).reshape(*values.shape[:-2], -1)
     return np.hypot.reduce(sizes, axis=-1, dtype=float) / np.sqrt(sizes.shape[-1])
@@ -187,7 +193,3 @@ def _root_mean_square(values: Array) -> Array:
 
 def _by_layer(figures: Iterable[Array]) -> Array:
     return np.stack(list(figures), axis=-1)
-
-
-def _plain(figure: Array) -> float | Array:
-    return figure if figure.ndim else float(figure)

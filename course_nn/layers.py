@@ -28,7 +28,7 @@ class Signals(NamedTuple):
 
 @dataclass(frozen=True, eq=False, init=False)
 class Layer:
-    """Units that compute ``y = activation(x @ w + b)``.
+    """Units that compute ``y = activation(x @ w + b)``, with their own copies of w and b.
 
     Args:
         w: Weights, ``(inputs, outputs)``; ``w[j, k]`` joins input j to unit k. A number or a 1-D
@@ -72,9 +72,9 @@ class Layer:
                 f"but has shape {b.shape}. If your w is (outputs, inputs), pass w.T."
             )
         dtype = np.result_type(w, b)
-        w = w.astype(dtype, copy=False)
+        w = w.astype(dtype)
         # The biases are complex exactly when the sums are.
-        b = b.real.astype(w.real.dtype, copy=False) if real_part else b.astype(dtype, copy=False)
+        b = b.real.astype(w.real.dtype) if real_part else b.astype(dtype)
         vars(self).update(w=w, b=b, activation=activation, real_part=real_part)
 
     @np.errstate(all="ignore")

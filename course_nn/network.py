@@ -178,7 +178,7 @@ class Network:
             phi = layer.activation
             each = (len(self), 1, 1)
             learned = {name: np.broadcast_to(getattr(phi, name), each)[i] for name in phi.learned}
-            w, b = layer.w.take(i, axis=0), layer.b.take(i, axis=0)
+            w, b = layer.w[i], layer.b[i]
             phi = with_learned(phi, {n: v if np.ndim(i) else v.item() for n, v in learned.items()})
             layers.append(replace(layer, w=w, b=b, activation=phi))
         return Network(layers)
@@ -211,7 +211,7 @@ def collapse(network: Network) -> Layer:
     """
     _check_linear(network)
     first, *rest = network.layers
-    w, b = first.w.copy(), first.b[..., None, :].copy()
+    w, b = first.w, first.b[..., None, :]
     for layer in rest:
         w = w @ layer.w
         b = b @ layer.w + layer.b[..., None, :]

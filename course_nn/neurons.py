@@ -134,9 +134,8 @@ class Neuron(ABC):
 
     def _check(self, positive: tuple[str, ...], not_negative: tuple[str, ...]) -> None:
         for name, value in vars(self).items():
-            check_number(value, name, at_least=0 if name in not_negative else -inf)
-            if name in positive and value <= 0:
-                raise ValueError(f"{name} must be above 0, not {value}.")
+            lowest = 0 if name in not_negative else -inf
+            check_number(value, name, at_least=lowest, above=0 if name in positive else -inf)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ The weights come first, then the biases, then what the activations learn. A stac
 each network. If any layer is complex so is the array, and real parameters use its real parts.
 """
 
+import copy
 import math
 from dataclasses import dataclass, field, replace
 
@@ -73,10 +74,11 @@ def flatten(network: Network) -> Array:
 
 def attached(flat: Array, network: Network) -> Network:
     """A network like ``network`` that lives in ``flat``, and so changes whenever ``flat`` does."""
-    return Network(
-        replace(layer, w=new.w, b=new.b, activation=with_learned(layer.activation, new.learned))
-        for layer, new in zip(network.layers, views(flat, network), strict=True)
-    )
+    # Not through the constructor, which would copy the views.
+    layers = [copy.copy(layer) for layer in network.layers]
+    for layer, new in zip(layers, views(flat, network), strict=True):
+        vars(layer).update(w=new.w, b=new.b, activation=with_learned(layer.activation, new.learned))
+    return Network(layers)
 
 
 def detached(flat: Array, network: Network) -> Network:
@@ -85,5 +87,5 @@ def detached(flat: Array, network: Network) -> Network:
     for layer, new in zip(network.layers, views(flat, network), strict=True):
         learned = {name: v.copy() if v.ndim else v.item() for name, v in new.learned.items()}
         phi = with_learned(layer.activation, learned)
-        layers.append(replace(layer, w=new.w.copy(), b=new.b.copy(), activation=phi))
+        layers.append(replace(layer, w=new.w, b=new.b, activation=phi))
     return Network(layers)

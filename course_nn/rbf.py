@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from course_nn.activations.radial import Gaussian
 from course_nn.arrays import Array, check_number
-from course_nn.datasets.checks import real_rows, real_targets
+from course_nn.tables import real_rows, real_targets
 
 
 def design_matrix(x: ArrayLike, centers: ArrayLike, width: float) -> Array:
@@ -24,8 +24,7 @@ def design_matrix(x: ArrayLike, centers: ArrayLike, width: float) -> Array:
     """
     x = real_rows(x, "x")
     centers = _checked_centers(centers, x)
-    if not 0 < width < np.inf:
-        raise ValueError(f"width must be above 0 and finite, in the units of x, not {width}.")
+    width = check_number(width, "width", above=0)
     with np.errstate(over="ignore"):  # an overflow means very far, where the response is 0
         return Gaussian()(_distances(x, centers) / width)
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from course_nn.arrays import Array
+from course_nn.datasets.scaling import is_constant
 from course_nn.layers import Layer
 
 # Numbers in a block of rows. Its float64 copies then stay in the processor's cache.
 BLOCK_SIZE = 50_000
-# A spread below this share of the mean is rounding error, which must not be magnified.
-ROUNDING = 1e-14
 
 
 class Rescaling:
@@ -19,7 +18,7 @@ class Rescaling:
 
     def __init__(self, columns: Array, standardize: bool) -> None:
         mean, std = _mean_and_std(columns)
-        self.constant = std <= ROUNDING * abs(mean)
+        self.constant = is_constant(mean, std)
         self.mean = mean if standardize else np.zeros_like(mean)
         self.std = np.where(~self.constant & standardize, std, 1)
         self._factor = np.where(self.constant & standardize, 0, 1 / self.std)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_nn.arrays import Array, as_floats, check_count, check_number
-from course_nn.datasets.checks import real_rows, real_targets
+from course_nn.tables import real_rows, real_targets
 
 Rule: TypeAlias = Callable[[Array, Array, Any], Array]
 

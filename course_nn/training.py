@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_nn import parameters
-from course_nn.arrays import Array, check_count, check_instance, check_number
+from course_nn.arrays import Array, check_count, check_instance, check_number, plain
 from course_nn.backprop import backward, checked_examples, refuse_steps
 from course_nn.costs import Cost, suited_to
 from course_nn.data import Examples
@@ -229,9 +229,6 @@ def _advance(
     def extended(earlier: Array | None, later: list[Array]) -> Array:
         history = np.array(later, float).reshape(len(later), *network.stack_shape).T
         return history if earlier is None else np.concatenate([earlier, history], axis=-1)
-
-    def plain(figure: Array) -> Any:
-        return figure.copy() if figure.ndim else figure.item()
 
     validated = plan.validation is not None
     return Run(

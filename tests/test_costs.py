@@ -186,7 +186,7 @@ class TestEveryCost:
         (lambda: CCE([[0.5, 0.5]], [[0.5, 0.55]]), "row 0 sums to 1.05"),
         (lambda: CCE([[1.0]], [0]), "only one"),
         (lambda: nn.MSE()([], []), "no rows"),
-        (lambda: nn.Huber(0), "delta must be above 0"),
+        (lambda: nn.Huber(0), "delta must be .* above 0"),
         (lambda: nn.Huber(np.nan), "delta must be a finite number"),
     ],
 )

@@ -164,3 +164,10 @@ def test_large_finite_inputs_are_not_taken_for_infinite():
 def test_bad_networks(build, message):
     with pytest.raises((ValueError, TypeError), match=message):
         build()
+
+
+def test_a_layer_is_not_changed_through_the_arrays_that_made_it():
+    w, b = np.ones((2, 1)), np.ones(1)
+    layer = nn.Layer(w, b)
+    w[:], b[:] = 0, 0
+    assert layer([1, 1]).item() == 3

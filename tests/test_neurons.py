@@ -113,7 +113,7 @@ def test_firing_that_has_stopped_has_no_rate():
         (lambda: Pulse(1, 5, 1), "stop is a time"),
         (lambda: HodgkinHuxley(g_k=-1), "g_k must .* at least 0"),
         (lambda: HodgkinHuxley(e_k=np.nan), "e_k must be a finite"),
-        (lambda: IntegrateAndFire(tau=0), "tau must be above 0"),
+        (lambda: IntegrateAndFire(tau=0), "tau must be .* above 0"),
         (lambda: IntegrateAndFire(reset=-40), "threshold must lie above"),
         (lambda: IntegrateAndFire(refractory=0).simulate(1e20), "more spikes than samples"),
     ],

@@ -1,15 +1,13 @@
 """What every activation is: a formula, its derivative, and the rule that passes error back."""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields
-from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_nn.arrays import Array, as_floats
+from course_nn.arrays import Array, as_floats, check_number
 
 
 @dataclass(frozen=True)
@@ -100,9 +98,7 @@ class Activation(ABC):
         """phi'(s), for a number, a list or an array."""
         return self.slope(self.checked(s))
 
-    def _check_parameter(
-        self, name: str, *, above: float = -math.inf, at_least: float = -math.inf
-    ) -> None:
+    def _check_parameter(self, name: str, **bounds: float) -> None:
         """Check a field and store it as a Python float, which never promotes float32."""
         number = getattr(self, name)
         if isinstance(number, np.ndarray):
@@ -110,19 +106,9 @@ class Activation(ABC):
             if name in self.learned and number.dtype.kind == "f" and one_per_network:
                 return  # Training's own array: it may come to hold anything, so keep it as it is.
             number = number[()]
-        if (
-            isinstance(number, Real)
-            and above < float(number) < math.inf
-            and float(number) >= at_least
-        ):
-            object.__setattr__(self, name, float(number))
-            return
-        wanted = "one finite real number"
-        if above > -math.inf:
-            wanted += f" above {above:g}"
-        if at_least > -math.inf:
-            wanted += f" of at least {at_least:g}"
-        raise ValueError(f"{type(self).__name__}'s {name} must be {wanted}, but is {number!r}.")
+        object.__setattr__(
+            self, name, check_number(number, f"{type(self).__name__}'s {name}", **bounds)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

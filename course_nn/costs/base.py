@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from course_nn.activations import Activation, Softmax
 from course_nn.activations.base import Facts
-from course_nn.arrays import Array, as_floats
+from course_nn.arrays import Array, as_floats, plain
 from course_nn.data import Targets
 
 
@@ -99,5 +99,4 @@ def summed(formula: Callable[[Array, Array], Array], y: Array, t: Array) -> Arra
 
 
 def averaged(formula: Callable[[Array, Array], Array], y: Array, t: Array) -> float | Array:
-    mean = summed(formula, y, t) / y.shape[-2]
-    return mean if mean.ndim else float(mean)
+    return plain(summed(formula, y, t) / y.shape[-2])

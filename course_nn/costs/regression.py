@@ -88,9 +88,7 @@ class Huber(Cost):
     )
 
     def __post_init__(self) -> None:
-        if check_number(self.delta, "delta") <= 0:
-            raise ValueError(f"delta must be above 0, but is {self.delta}. For the limit use MAE.")
-        object.__setattr__(self, "delta", float(self.delta))
+        object.__setattr__(self, "delta", check_number(self.delta, "delta", above=0))
 
     def value(self, y: Array, t: Array) -> Array:
         error = abs(y - t)

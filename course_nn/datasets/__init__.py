@@ -1,4 +1,4 @@
-"""Six real data sets and a few toy ones, all offline, with ways to split and scale them.
+"""Six real data sets and a few generated ones, all offline, with ways to split and scale them.
 
 >>> from course_nn import datasets
 >>> train, test = datasets.concrete().split(test=0.25, seed=0)
@@ -10,6 +10,7 @@ Credits, licenses and changes are in ``data/README.md``, beside the files.
 """
 
 from course_nn.datasets.dataset import Dataset
+from course_nn.datasets.mnist import mnist_1d
 from course_nn.datasets.real import (
     amplifier,
     breast_cancer,
@@ -31,6 +32,7 @@ __all__ = [
     "concrete",
     "digits",
     "ionosphere",
+    "mnist_1d",
     "moons",
     "penguins",
     "quadrants",

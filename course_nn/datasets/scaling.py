@@ -9,6 +9,11 @@ from numpy.typing import ArrayLike
 from course_nn.arrays import Array, as_floats, check_finite
 
 
+def is_constant(mean: Array, std: Array) -> Array:
+    """Whether a column varies only by rounding error, which must not be magnified."""
+    return std <= 1e-14 * abs(mean)
+
+
 @dataclass(frozen=True, eq=False)
 class Standardizer:
     """The map z = (x - mean) / std, column by column.
@@ -40,8 +45,8 @@ class Standardizer:
         check_finite(x.reshape(len(x), -1), "x")
         # Measured from the first row, a constant column is exactly 0, with no rounding to magnify.
         offsets = x - x[0]
-        std = offsets.std(axis=0)
-        return cls(x[0] + offsets.mean(axis=0), np.where(std > 0, std, 1))
+        mean, std = x[0] + offsets.mean(axis=0), offsets.std(axis=0)
+        return cls(mean, np.where(is_constant(mean, std), 1, std))
 
     def __call__(self, x: ArrayLike) -> Array:
         return (self._checked(x, "x") - self.mean) / self.std

@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from course_nn.exercises.judging import Judge, NotAttemptedError, WrongAnswerError, require_attempt
+from course_nn.exercises.answers import NotAttemptedError, WrongAnswerError, require_attempt
+from course_nn.exercises.judging import Judge
 
 __all__ = ["Result", "check"]
 

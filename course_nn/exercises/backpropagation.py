@@ -8,20 +8,19 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import (
-    Function,
-    Judge,
+from course_nn.exercises.answers import (
     NotAttemptedError,
-    Value,
     WrongAnswerError,
-    numbers,
+    parts,
+    reals,
     run,
 )
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Layers = list[tuple[Array, Array]]
 
 
-def _delta_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+def _delta_cases(rng: np.random.Generator) -> Cases:
     yield np.array([[1.0, -2]]), np.array([[1.0, 2], [3, -1]]), np.array([[0.5, 2]]), np.cos
     yield rng.normal(size=(5, 2)), rng.normal(size=(3, 2)), rng.normal(size=(5, 3)), np.cos
 
@@ -32,9 +31,8 @@ def _judge_start(start: Any) -> None:
     if not isinstance(layers, list | tuple) or len(layers) != 3:
         raise WrongAnswerError(f"The sizes {sizes} should give a list of 3 pairs (w, b).")
     for layer, (inputs, units) in zip(layers, pairwise(sizes), strict=True):
-        if not isinstance(layer, list | tuple) or len(layer) != 2:
-            raise WrongAnswerError("Each layer should be a pair (w, b).")
-        w, b = numbers(layer[0], (inputs, units), "w"), numbers(layer[1], (units,), "b")
+        w, b = parts(layer, "w", "b")
+        w, b = reals(w, (inputs, units), "w"), reals(b, (units,), "b")
         if np.allclose(w, w[:, :1]):
             raise WrongAnswerError("Units that start alike stay alike. Draw each weight at random.")
         if abs(w.mean()) > 0.2 * w.std():
@@ -156,10 +154,8 @@ _PARTS: dict[str, Judge] = {
 
 def _own_network(functions: Any) -> None:
     """Judge the four functions in turn, and say how far the learner has come."""
-    if not isinstance(functions, tuple | list) or len(functions) != len(_PARTS):
-        raise WrongAnswerError("Hand over all four functions: (start, forward, backward, train).")
     right: list[str] = []
-    for (name, judge), function in zip(_PARTS.items(), functions, strict=True):
+    for (name, judge), function in zip(_PARTS.items(), parts(functions, *_PARTS), strict=True):
         so_far = f"\n  Right so far: {', '.join(right)}." if right else ""
         try:
             judge(function)

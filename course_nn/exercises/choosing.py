@@ -1,15 +1,14 @@
 """Exercises for chapter 15, Choosing, fairly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
-
-Cases = Iterator[tuple[Any, ...]]
+from course_nn.exercises.answers import WrongAnswerError, numbers, run
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 
 def _score_cases(rng: np.random.Generator) -> Cases:

@@ -1,6 +1,6 @@
 """Exercises for chapter 5, Credit assignment."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import product
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import WrongAnswerError, network, numbers, parts, run
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 
 def _central_slopes(slopes: Any) -> None:
@@ -47,7 +48,7 @@ def _central_slopes(slopes: Any) -> None:
             )
 
 
-def _unit_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+def _unit_cases(rng: np.random.Generator) -> Cases:
     yield np.array([0.5, -1]), 0.5, np.array([1.0, 2]), 1.0
     for inputs in 3, 5:
         yield rng.normal(size=inputs), rng.normal(), rng.normal(size=inputs), 0.0
@@ -63,11 +64,7 @@ def _unit_slopes(delta: Callable[[Array, Array, float], Array]) -> Callable[...,
 
 
 def _wire_parity(layers: Any) -> None:
-    try:
-        (w1, b1), (w2, b2) = layers
-        net = nn.Network([nn.Layer(w1, b1, nn.Step()), nn.Layer(w2, b2, nn.Step())])
-    except (TypeError, ValueError) as error:
-        raise WrongAnswerError(f"[(w1, b1), (w2, b2)] does not make a network. {error}") from None
+    net = network(parts(layers, "(w1, b1)", "(w2, b2)"), nn.Step(), nn.Step())
     if (net.sizes[0], net.sizes[-1]) != (4, 1):
         raise WrongAnswerError("w1 needs a row for each of the four inputs, and w2 one column.")
     x = np.array(sorted(product([0, 1], repeat=4), key=sum))

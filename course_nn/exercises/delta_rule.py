@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    numbers,
+    parts,
+    run,
+)
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Pair = tuple[Array, Array]
 
 
-def _step_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+def _step_cases(rng: np.random.Generator) -> Cases:
     x, t = np.array([[1.0, 2], [3, -1]]), np.array([[1.0], [4]])
     yield np.array([[0.5], [1]]), np.array([1.0]), x, t, 0.1
     for n, inputs, units in (3, 3, 3), (5, 4, 2), (1, 2, 3):
@@ -63,10 +69,8 @@ def _teach_a_threshold(teach: Any) -> None:
         ),
     }
     for name, (x, t) in tasks.items():
-        result = run(teach, x, t)
-        if not isinstance(result, tuple | list) or len(result) != 2:
-            raise WrongAnswerError("Return the pair (w, b).")
-        w, b = numbers(result[0], (x.shape[1],), "w"), numbers(result[1], (), "b")
+        w, b = parts(run(teach, x, t), "w", "b")
+        w, b = numbers(w, (x.shape[1],), "w"), numbers(b, (), "b")
         wrong = np.sum((x @ w + b > 0) != t)
         if not wrong:
             continue

@@ -8,12 +8,18 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    network,
+    numbers,
+    parts,
+)
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Pair = tuple[Array, Array]
 
 
-def _layer_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+def _layer_cases(rng: np.random.Generator) -> Cases:
     yield np.array([[1.0, -2]]), np.array([[1.0, 2], [3, -1]]), np.array([0.5, 1]), nn.ReLU()
     yield rng.normal(size=(5, 3)), rng.normal(size=(3, 3)), rng.normal(size=3), np.tanh
     yield rng.normal(size=(4, 3)), rng.normal(size=(3, 2)), rng.normal(size=2), np.tanh
@@ -40,11 +46,7 @@ def _merging(rule: Callable[..., Pair]) -> Callable[[list[Pair]], Pair]:
 
 
 def _larger_of_two(layers: Any) -> None:
-    try:
-        (w1, b1), (w2, b2) = layers
-        net = nn.Network([nn.Layer(w1, b1, nn.ReLU()), nn.Layer(w2, b2)])
-    except (TypeError, ValueError) as error:
-        raise WrongAnswerError(f"[(w1, b1), (w2, b2)] does not make a network. {error}") from None
+    net = network(parts(layers, "(w1, b1)", "(w2, b2)"), nn.ReLU(), nn.Identity())
     if (net.sizes[0], net.sizes[-1]) != (2, 1):
         raise WrongAnswerError("w1 needs a row for each of the two inputs, and w2 one column.")
     # Some inputs are huge, since a large bias can carry any smaller number through a ReLU.

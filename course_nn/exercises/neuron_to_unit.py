@@ -8,7 +8,12 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    parts,
+    reals,
+)
+from course_nn.exercises.judging import Function, Judge, Value
 
 
 def _patterns(inputs: int) -> Array:
@@ -17,14 +22,11 @@ def _patterns(inputs: int) -> Array:
 
 def _judge_unit(answer: Any, x: Array, wanted: Array, mistakes: dict[str, Array]) -> None:
     """Pass any ``(w, b)`` whose threshold unit fires on just the wanted rows of ``x``."""
-    if not isinstance(answer, tuple | list) or len(answer) != 2:
-        raise WrongAnswerError("Hand over a pair (w, b): a list of weights, and one bias.")
-    w, b = numbers(answer[0], name="w").ravel(), numbers(answer[1], (), "b")
+    w, b = parts(answer, "w", "b")
+    w, b = reals(w, name="w").ravel(), reals(b, (), "b")
     if len(w) != x.shape[1]:
         raise WrongAnswerError(f"w needs {x.shape[1]} weights, one for each input, not {len(w)}.")
     s = x @ w + b
-    if np.iscomplexobj(s) or not np.isfinite(s).all():
-        raise WrongAnswerError("The weights and the bias must be finite real numbers.")
     wrong = (s > 0) != wanted
     if not wrong.any():
         return

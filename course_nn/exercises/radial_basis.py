@@ -1,14 +1,9 @@
 """Exercises for chapter 12, Radial basis functions."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value
-
-Cases = Iterator[tuple[Any, ...]]
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 
 def _squares(x: Array, centers: Array) -> Array:
@@ -19,7 +14,7 @@ def _responses(x: Array, centers: Array, width: float) -> Array:
     return np.exp(-_squares(x, centers) / width**2)
 
 
-def _layer_cases(rng: "np.random.Generator") -> Cases:
+def _layer_cases(rng: np.random.Generator) -> Cases:
     yield np.array([[0.0, 0], [1, 2]]), np.array([[0.0, 0], [1, 0], [2, 2]]), 2.0
     yield rng.normal(size=(5, 3)), rng.normal(size=(4, 3)), 1.5
     yield rng.normal(size=(3, 1)), rng.normal(size=(3, 1)), 0.7
@@ -36,14 +31,14 @@ def _solve(h: Array, t: Array, on_weights: float, on_bias: float) -> tuple[Array
     return solution[:-1], solution[-1]
 
 
-def _ridge_cases(rng: "np.random.Generator") -> Cases:
+def _ridge_cases(rng: np.random.Generator) -> Cases:
     yield np.array([[0.0], [1], [2]]), np.array([5.0, 7, 4]), np.array([[1.0]]), 1.0, 0.25
     for ridge in 0.0, 0.1, 3.0:
         x = rng.normal(size=(12, 2))
         yield x, rng.normal(10, size=12), x[:4] + 0.1, 1.3, ridge
 
 
-def _center_cases(rng: "np.random.Generator") -> Cases:
+def _center_cases(rng: np.random.Generator) -> Cases:
     yield np.array([1.0, 0]), 2.0, np.array([[0.0, 0]]), 2.0, np.array([3.0]), 0.5
     for units, inputs in (3, 2), (2, 4):
         centers, w = rng.normal(size=(units, inputs)), rng.normal(size=units)

@@ -6,10 +6,15 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    numbers,
+    run,
+)
+from course_nn.exercises.judging import Function, Judge, Value
 
 
-def _huber_cases(rng: "np.random.Generator") -> Iterator[tuple[Array, Array, float]]:
+def _huber_cases(rng: np.random.Generator) -> Iterator[tuple[Array, Array, float]]:
     yield np.array([[1.0], [0], [9]]), np.array([[0.0], [5], [5]]), 2.0
     yield rng.normal(size=(5, 2)), rng.normal(size=(5, 2)), 0.5
     yield rng.normal(size=(4, 3)), rng.normal(size=(4, 3)), 1.5

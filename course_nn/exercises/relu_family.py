@@ -1,15 +1,12 @@
 """Exercises for chapter 9, The ReLU family."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value
-
-Cases = Iterator[tuple[Any, ...]]
+from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 
 def _layer_cases(rng: np.random.Generator) -> Cases:

@@ -7,7 +7,14 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    numbers,
+    parts,
+    reals,
+    run,
+)
+from course_nn.exercises.judging import Function, Judge, Value
 
 
 def _target_cases(rng: np.random.Generator) -> Iterator[tuple[Array, float, float]]:
@@ -22,8 +29,7 @@ def _share(t: Array, axis: int | None = 0) -> Array:
 
 def _slope_that_survives(answer: Any) -> None:
     s = np.array([0, 1, -2, 5, 40, -40, 30, 400, -400, 700, -700, 1000, -1000], dtype=float)
-    with np.errstate(all="ignore"):
-        given = numbers(run(answer, s), s.shape, "Your result")
+    given = numbers(run(answer, s), s.shape, "Your result")
     right = nn.Logistic().derivative(s)
     close = np.isclose(given, right, rtol=1e-9, atol=1e-320)
     if close.all():
@@ -45,12 +51,8 @@ def _deep_logistic_start(answer: Any) -> None:
     for width in 64, 144:
         layers = []
         for seed in range(20):
-            result = run(answer, width, np.random.default_rng(seed))
-            if not isinstance(result, tuple | list) or len(result) != 2:
-                raise WrongAnswerError("Return the pair (w, b).")
-            w, b = numbers(result[0], (width, width), "w"), numbers(result[1], (width,), "b")
-            if not (np.isfinite(w).all() and np.isfinite(b).all()):
-                raise WrongAnswerError("w and b must be finite.")
+            w, b = parts(run(answer, width, np.random.default_rng(seed)), "w", "b")
+            w, b = reals(w, (width, width), "w"), reals(b, (width,), "b")
             layers.append(nn.Layer(w, b, f))
         rng = np.random.default_rng(20)
         trace = nn.Network(layers).trace(f(rng.normal(size=(32, width))))

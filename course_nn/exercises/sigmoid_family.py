@@ -8,7 +8,13 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    parts,
+    reals,
+    run,
+)
+from course_nn.exercises.judging import Function, Judge, Value
 
 
 def _smoothstep_cases(rng: np.random.Generator) -> Iterator[tuple[Array]]:
@@ -31,11 +37,9 @@ def _to_logistic(answer: Any) -> None:
     for inputs, hidden, outputs in (3, 4, 2), (2, 2, 2), (1, 5, 1):
         shapes = (inputs, hidden), (hidden,), (hidden, outputs), (outputs,)
         w1, b1, w2, b2 = given = [rng.normal(size=shape) for shape in shapes]
-        result = run(answer, *given)
-        if not isinstance(result, tuple | list) or len(result) != 4:
-            raise WrongAnswerError("Return four arrays, in the order w1, b1, w2, b2.")
+        result = parts(run(answer, *given), "w1", "b1", "w2", "b2")
         names = "The new w1", "The new b1", "The new w2", "The new b2"
-        v1, c1, v2, c2 = map(numbers, result, shapes, names)
+        v1, c1, v2, c2 = map(reals, result, shapes, names)
         x = rng.normal(size=(20, inputs))
         if np.allclose(f(x @ v1 + c1) @ v2 + c2, np.tanh(x @ w1 + b1) @ w2 + b2):
             continue

@@ -7,7 +7,12 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, Value, WrongAnswerError, numbers
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    parts,
+    reals,
+)
+from course_nn.exercises.judging import Function, Judge, Value
 
 SOFTMAX = nn.Softmax()
 
@@ -44,13 +49,8 @@ def _log_total(s: Array) -> Array:
 
 
 def _uphill(answer: Any) -> None:
-    try:
-        s, g = answer
-    except (TypeError, ValueError):
-        raise WrongAnswerError("Hand over the pair (s, g).") from None
-    s, g = numbers(s, (3,), "s"), numbers(g, (3,), "g")
-    if np.iscomplexobj(s + g) or not np.isfinite(s + g).all():
-        raise WrongAnswerError("s and g must hold finite real numbers.")
+    s, g = parts(answer, "s", "g")
+    s, g = reals(s, (3,), "s"), reals(g, (3,), "g")
     jacobian = SOFTMAX.derivative(s)
     # Subtracting g[0] changes nothing, but makes the deltas of a constant g exactly 0.
     right, wrong = jacobian @ (g - g[0]), np.diag(jacobian) * g

@@ -6,26 +6,25 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Judge, Value, WrongAnswerError, numbers, run
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+    network,
+    parts,
+    reals,
+    run,
+)
+from course_nn.exercises.judging import Judge, Value
 
 MOST_UNITS, TOLERANCE = 30, 1e-5
 
 
-def _real(value: Any, name: str) -> Array:
-    array = numbers(value, name=name)
-    if np.iscomplexobj(array) or not np.isfinite(array).all():
-        raise WrongAnswerError(f"{name} must hold finite real numbers.")
-    return array
-
-
-def _parts(answer: Any, *names: str) -> list[Array]:
-    if not isinstance(answer, tuple | list) or len(answer) != len(names):
-        raise WrongAnswerError(f"The answer should have {len(names)} parts: ({', '.join(names)}).")
-    return [_real(part, name).ravel() for part, name in zip(answer, names, strict=True)]
+def _flat_parts(answer: Any, *names: str) -> list[Array]:
+    named = zip(parts(answer, *names), names, strict=True)
+    return [reals(part, name=name).ravel() for part, name in named]
 
 
 def _bump(answer: Any) -> None:
-    w, b, v = _parts(answer, "w", "b", "v")
+    w, b, v = _flat_parts(answer, "w", "b", "v")
     if not len(w) == len(b) == len(v) == 2:
         raise WrongAnswerError("w, b and v each need two numbers, one for each hidden unit.")
     x = np.r_[3, np.linspace(-10, 1.9, 120), np.linspace(2.1, 4.9, 29), np.linspace(5.1, 15, 100)]
@@ -58,7 +57,7 @@ def _connect_the_dots(answer: Any) -> None:
         (np.cumsum(rng.uniform(0.1, 1, 9)) - 2, rng.normal(size=9)),
     ]
     for x, t in cases:
-        v, bias = _parts(run(answer, x, t), "v", "bias")
+        v, bias = _flat_parts(run(answer, x, t), "v", "bias")
         if len(v) != len(x) - 1 or len(bias) != 1:
             raise WrongAnswerError(
                 f"For {len(x)} points, return {len(x) - 1} weights and one bias. "
@@ -81,11 +80,7 @@ def _connect_the_dots(answer: Any) -> None:
 
 
 def _square(answer: Any) -> None:
-    try:
-        *hidden, last = [(_real(w, "Each w"), _real(b, "Each b")) for w, b in answer]
-        net = nn.Network([*(nn.Layer(w, b, nn.ReLU()) for w, b in hidden), nn.Layer(*last)])
-    except (TypeError, ValueError) as error:
-        raise WrongAnswerError(f"That is not a list of (w, b) that fit together. {error}") from None
+    net = network(answer, nn.ReLU(), nn.Identity())
     if (net.sizes[0], net.sizes[-1]) != (1, 1):
         raise WrongAnswerError("The first w needs one row, and the last w one column.")
     if (units := sum(net.sizes[1:-1])) > MOST_UNITS:
@@ -95,7 +90,7 @@ def _square(answer: Any) -> None:
     if worst < TOLERANCE:
         return
     advice = "Get one fold right first: x - T(x) / 4 has the error 1/16."
-    if len(hidden) == 1:
+    if len(net.layers) == 2:
         advice = "One hidden layer has too few corners. Use depth."
     elif worst < 0.02:
         advice = "You are close. Each further fold should divide the error by 4."

@@ -8,7 +8,10 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.judging import Function, Judge, WrongAnswerError
+from course_nn.exercises.answers import (
+    WrongAnswerError,
+)
+from course_nn.exercises.judging import Function, Judge
 
 Pair = tuple[Array, Array]
 

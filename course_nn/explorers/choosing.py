@@ -12,28 +12,9 @@ from numpy.typing import ArrayLike
 import course_nn as nn
 from course_nn import viz
 from course_nn.arrays import Array
-from course_nn.datasets import Dataset
 from course_nn.viz import tex
 
 Scores = Mapping[nn.Activation, Array]
-
-
-@cache
-def mnist_1d(seed: int = 42) -> tuple[Dataset, Dataset]:
-    """Generate MNIST-1D: 4,000 examples to learn from and 1,000 to test on.
-
-    The seed 42 is its authors' own. Any other gives new examples of the same kind.
-    """
-    from mnist1d.data import get_dataset_args, make_dataset
-
-    settings = get_dataset_args()
-    settings.seed = seed
-    raw = make_dataset(settings)
-    names = tuple("0123456789")
-    return (
-        Dataset(raw["x"], raw["y"], class_names=names),
-        Dataset(raw["x_test"], raw["y_test"], class_names=names),
-    )
 
 
 @cache

@@ -7,14 +7,11 @@ import numpy as np
 import course_nn as nn
 from course_nn import viz
 from course_nn.arrays import Array
+from course_nn.diagnostics import FLAT, root_mean_square
 from course_nn.viz import tex
 
 ACTIVATIONS = {"logistic": nn.Logistic(), "tanh": nn.Tanh(), "algebraic": nn.Algebraic()}
 WIDTH, SEEDS, ROWS = 50, 5, 32
-
-
-def _rms(values: Array) -> Array:
-    return np.sqrt(np.mean(values**2, axis=(-2, -1)))
 
 
 @cache
@@ -34,10 +31,12 @@ def measure(phi: nn.Activation, gain: float, depth: int) -> tuple[Array, Array, 
     net = nn.Network([*(nn.Layer(gain * w, 0, phi) for w in hidden), nn.Layer(last)])
     x, t = np.random.default_rng(SEEDS).normal(size=(2, ROWS, WIDTH))
     trace = net.trace(x)[:-1]
-    signal = np.array([_rms(y - y.mean(axis=-2, keepdims=True)) for _, _, y in trace])
-    delta = np.array([_rms(g.delta) for g in nn.backpropagate(net, x, t, nn.MSE())[:-1]])
+    signal = np.array([root_mean_square(y - y.mean(axis=-2, keepdims=True)) for _, _, y in trace])
+    delta = np.array(
+        [root_mean_square(g.delta) for g in nn.backpropagate(net, x, t, nn.MSE())[:-1]]
+    )
     slopes = np.array([phi.derivative(s) for _, s, _ in trace])
-    return signal, delta / delta[-1], _rms(slopes), (slopes < 0.01).mean(axis=(-2, -1))
+    return signal, delta / delta[-1], root_mean_square(slopes), (slopes < FLAT).mean(axis=(-2, -1))
 
 
 @viz.explorer(

@@ -19,8 +19,8 @@ from course_nn.playground.problems import Problem, problem
 from course_nn.playground.settings import INITIALIZERS, Settings
 from course_nn.training import train
 
-#: A slope below this is flat, and a unit that is flat on this share of the points is saturated.
-FLAT, MOSTLY = 0.01, 0.9
+#: A unit that is flat on this share of the points is saturated.
+MOSTLY = 0.9
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,8 @@ class Learner:
         network, data = _drawable(self.network), self.problem.train
         gradient = diagnostics.gradient_by_layer(network, data.x, data.t, self.cost)
         on_data = forward(network.layers, data.x)
-        hidden = zip(network.layers[:-1], on_data, strict=False)
-        health = [_health(layer.activation, signals) for layer, signals in hidden]
+        slopes = map(diagnostics.unit_slopes, network.layers[:-1], on_data)
+        health = list(map(_health, slopes))
         on_grid = forward(network.layers, self.problem.grid)
         return Reading(network, on_data, on_grid, gradient, health)
 
@@ -146,9 +146,8 @@ def _drawable(network: Network) -> Network:
     )
 
 
-def _health(phi: Activation, signals: Signals) -> Health:
-    slopes = abs(phi.slope(signals.s))
-    dead, flat = slopes.max(axis=0) == 0, (slopes < FLAT).mean(axis=0)
+def _health(slopes: Array) -> Health:
+    dead, flat = diagnostics.is_dead(slopes), (slopes < diagnostics.FLAT).mean(axis=0)
     return Health(dead, (flat >= MOSTLY) & ~dead, float(flat.mean()))
 
 

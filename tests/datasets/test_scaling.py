@@ -41,3 +41,8 @@ def test_bad_input():
         Standardizer.fit([[1], [np.nan]])
     with pytest.raises(ValueError, match="row"):
         Standardizer.fit(np.empty((0, 2)))
+
+
+def test_rounding_error_in_a_constant_column_is_not_magnified():
+    column = [[0.3], [0.1 + 0.2]]
+    assert abs(Standardizer.fit(column)(column)).max() < 1e-15

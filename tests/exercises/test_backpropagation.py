@@ -94,7 +94,7 @@ def test_other_right_methods_pass(name, answer):
     [
         ("hidden-delta-by-hand", (1 - 0.6, -2 * (1 - 0.6)), "own slope"),
         ("pass-deltas-back", lambda d, w, s, slope: slope(s) * d.dot(w), "transposed"),
-        ("own-network", train, "all four"),
+        ("own-network", train, "all 4"),
         ("own-network", own(start=lambda sizes, rng: start(sizes, rng, lambda m: 0)), "alike"),
         ("own-network", own(start=lambda sizes, rng: start(sizes, rng, lambda m: 1)), "about 0.1"),
         ("own-network", own(forward=lambda layers, x: forward(layers, x)[1:]), "begins with x"),

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from course_nn.exercises import check
-from course_nn.exercises.judging import Function, NotAttemptedError, Value, WrongAnswerError
+from course_nn.exercises.answers import (
+    NotAttemptedError,
+    WrongAnswerError,
+)
+from course_nn.exercises.judging import Function, Value
 
 SQUARE = np.array([[1.0, 2], [3, 800]])
 judge = Function(lambda a: np.logaddexp(0, a), lambda rng: [(SQUARE / 1000,), (SQUARE,)])

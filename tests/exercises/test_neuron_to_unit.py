@@ -48,7 +48,7 @@ def test_other_right_methods_pass(name, answer):
         ("unit-with-a-veto", ([1, 1, -2], 0.5), "minus the threshold"),
         ("unit-with-a-veto", ([1, 1, -2], -1), "exactly 0"),
         ("unit-with-a-veto", ([1, 1], -1), "3 weights"),
-        ("unit-with-a-veto", [1, 1, -2, -0.5], "a pair"),
+        ("unit-with-a-veto", [1, 1, -2, -0.5], "the pair"),
         ("unit-with-a-veto", ([1, 1, -np.inf], -0.5), "finite"),
         ("compare-binary-numbers", ([1, 1, 1, -1, -1, -1], -0.5), "counts the ones"),
         ("compare-binary-numbers", ([1, 2, 4, -1, -2, -4], -0.5), "fours"),

@@ -42,7 +42,7 @@ def test_other_right_methods_pass(name, answer):
         ("tanh-to-logistic", lambda w, b, v, c: (2 * w, 2 * b, v, c), "into w2"),
         ("tanh-to-logistic", lambda w, b, v, c: (2 * w, 2 * b, 2 * v, c - 1), "Check b2"),
         ("tanh-to-logistic", lambda w, b, v, c: (2 * w, 2 * b, 2 * v, c - v.sum()), "own column"),
-        ("tanh-to-logistic", lambda w, b, v, c: (w, b), "four arrays"),
+        ("tanh-to-logistic", lambda w, b, v, c: (w, b), "all 4"),
         ("smoothstep-of-order-two", lambda s: (polynomial(s), 15 / 8 * bump(s)), "flat"),
         ("smoothstep-of-order-two", lambda s: (by_cases(s)[0], 15 / 8 * bump(s)), "0 as well"),
         ("smoothstep-of-order-two", lambda s: (by_cases(s)[0], bump(s.clip(-1, 1))), "same scale"),

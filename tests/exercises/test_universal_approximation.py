@@ -48,7 +48,7 @@ def test_other_right_methods_pass(name, answer):
         ("connect-the-dots", lambda x, t: (np.diff(np.diff(t), prepend=0), t[0]), "the run"),
         ("connect-the-dots", lambda x, t: (dots_by_solving(x, t)[0], 0), "the bias be"),
         ("connect-the-dots", lambda x, t: (t, 0), "2 weights"),
-        ("connect-the-dots", lambda x, t: t, "2 parts"),
+        ("connect-the-dots", lambda x, t: t, "the pair"),
         ("square-by-folding", square(7), "further fold"),
         ("square-by-folding", square(11), "33 hidden units"),
         ("square-by-folding", square(8, shrink=2), "one fold right"),

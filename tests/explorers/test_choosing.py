@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import course_nn as nn
-from course_nn.explorers.choosing import comparison, mnist_1d, paired_interval
+from course_nn.explorers.choosing import comparison, paired_interval
 from course_nn.viz.packing import pack
 from course_nn.viz.plots import Canvas
 
@@ -65,11 +65,3 @@ def test_every_setting_has_its_own_scene_and_none_trains(explorer, monkeypatch):
 @pytest.mark.parametrize("setting", [(1, 0, 0), (0, 0, 0), (2, 1, 1)])
 def test_it_draws_even_when_all_scores_are_equal(explorer, setting):
     assert Canvas().png(explorer.at(setting)).startswith(b"\x89PNG")
-
-
-@pytest.mark.filterwarnings("error")
-def test_mnist_1d_is_generated_once_and_silently(capsys):
-    pool, test = mnist_1d()
-    assert (pool.x.shape, test.x.shape) == ((4000, 40), (1000, 40))
-    assert mnist_1d()[0] is pool
-    assert capsys.readouterr() == ("", "")

@@ -9,7 +9,7 @@ from course_nn.arrays import Array, as_floats, check_finite
 def real_rows(values: ArrayLike, name: str) -> Array:
     """Return a table of finite real numbers in float64, with at least one row and one column.
 
-    >>> from course_nn.datasets.checks import real_rows
+    >>> from course_nn.tables import real_rows
     >>> real_rows([[1, 2]], "x")
     array([[1., 2.]])
     """
@@ -28,7 +28,7 @@ def real_rows(values: ArrayLike, name: str) -> Array:
 def real_targets(values: ArrayLike, rows: int) -> Array:
     """Return targets of shape (rows,) or (rows, outputs), whichever they came in.
 
-    >>> from course_nn.datasets.checks import real_targets
+    >>> from course_nn.tables import real_targets
     >>> real_targets([True, False], rows=2)
     array([1., 0.])
     """
