@@ -88,7 +88,8 @@ def has_parts(value: Any, count: int) -> bool:
 
 def parts(value: Any, *names: str) -> list[Any]:
     """The entries of an answer that must have one for each name."""
-    if not has_parts(value, len(names)):
+    # A flat array is more likely one of the parts than all of them.
+    if not has_parts(value, len(names)) or getattr(value, "ndim", None) == 1:
         wanted = "the pair" if len(names) == 2 else f"all {len(names)} parts,"
         raise WrongAnswerError(f"Give {wanted} ({', '.join(names)}).")
     return list(value)
@@ -100,9 +101,7 @@ def network(layers: Any, hidden: Activation, output: Activation) -> Network:
         *first, last = [(reals(w, name="Each w"), reals(b, name="Each b")) for w, b in layers]
         net = Network([*(Layer(w, b, hidden) for w, b in first), Layer(*last, output)])
     except (TypeError, ValueError) as error:
-        raise WrongAnswerError(
-            f"That is not a list of (w, b) that can make a network. {error}"
-        ) from None
+        raise WrongAnswerError(f"These pairs (w, b) do not make a network. {error}") from None
     if net.stack_shape:
         raise WrongAnswerError("Each w needs a row for each input and a column for each unit.")
     return net

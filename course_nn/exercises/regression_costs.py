@@ -77,13 +77,20 @@ EXERCISES: dict[str, Judge] = {
             "Huber is not halfway between the others. Balance the clipped errors.": (8, 4, 6),
         },
     ),
-    "translate-the-rate": Value(
-        (0.25, 0.005),
+    "keep-the-balance": Value(
+        (0.05, 0.04),
         {
-            "MSE has twice the gradient, so it needs half the rate, not double.": (1, 0.005),
-            "The half sum has 100 times the gradient, so it needs a smaller rate.": (0.25, 50),
-            "Both are upside down. A larger gradient needs a smaller rate.": (1, 50),
-            "The half sum keeps the half, so only the factor n changes.": (0.25, 0.0025),
+            "The rate is right, but the decay now counts 50 times too much. Scale it too.": (
+                0.05,
+                2,
+            ),
+            "The decay is right. The whole gradient has shrunk, so the rate must grow.": (
+                0.001,
+                0.04,
+            ),
+            "Both are upside down. MSE is the smaller cost, so it needs less decay.": (2e-5, 100),
+            "The decay shrinks with the cost; only the rate grows.": (0.05, 100),
+            "That allows for the 100 examples, but MSE also has no half.": (0.1, 0.02),
         },
     ),
     "huber-and-gradient": Function(

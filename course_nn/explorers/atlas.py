@@ -95,16 +95,17 @@ def _over_shadow(panel: viz.Panel, default: viz.Panel) -> viz.Panel:
 
 
 def _option_name(value: float | None) -> str:
-    return "None" if value is None else f"{value:g}".replace("-", "−")
+    return "None" if value is None else viz.style.minus(f"{value:g}")
 
 
 def _note(function: Function) -> str:
     if isinstance(function, nn.NoisyReLU):
         usual = " With None, the variance of the noise is the logistic of $s$."
         return "Dots are outputs during training." + (usual if function.std is None else "")
-    if isinstance(function, nn.Cost):
-        return ""
-    if function.takes_complex or not function.facts.parameters:
+    if isinstance(function, nn.ComplexActivation):
+        tops = (f"{abs(values).max():.2f}" for values in _on_the_plane(function).values())
+        return "Blank is zero. The fullest colors have the amplitudes {}, {} and {}.".format(*tops)
+    if isinstance(function, nn.Cost) or not function.facts.parameters:
         return ""
     value, slope = (tex.number(float(f(-1.0)), 3) for f in (function, function.derivative))
     return rf"At $s = -1$ the value is ${value}$ and the slope ${slope}$."
@@ -171,10 +172,14 @@ def _softmax_panels(softmax: nn.Softmax) -> list[viz.Panel]:
     ]
 
 
-def _complex_panels(phi: nn.Activation) -> list[viz.Panel]:
+def _on_the_plane(phi: nn.Activation) -> dict[str, Array]:
     side = np.linspace(-3, 3, 60)
     s = side + 1j * side[:, None]
     p, q = phi.derivative(s)
+    return {r"$\varphi(s)$": phi(s), "$p$": p, "$q$": q}
+
+
+def _complex_panels(phi: nn.Activation) -> list[viz.Panel]:
     return [
         viz.Panel(
             viz.Heatmap(values, (-3, 3), (-3, 3), colormap="phase", label="phase" * (k == 0)),
@@ -184,7 +189,7 @@ def _complex_panels(phi: nn.Activation) -> list[viz.Panel]:
             equal=True,
             height=160,
         )
-        for k, (title, values) in enumerate({r"$\varphi(s)$": phi(s), "$p$": p, "$q$": q}.items())
+        for k, (title, values) in enumerate(_on_the_plane(phi).items())
     ]
 
 
@@ -196,7 +201,13 @@ def _cost_panels(cost: nn.Cost) -> list[viz.Panel]:
     curves = {"$E$": cost.value, r"$\partial E/\partial y$": cost.slope}
     return [
         viz.Panel(
-            viz.Line(y, f(y, np.full_like(y, target)), width=2.5, dash="dashed" if k else "solid"),
+            viz.Line(
+                y,
+                f(y, np.full_like(y, target)),
+                color=viz.color_of(cost),
+                width=2.5,
+                dash="dashed" if k else "solid",
+            ),
             xlabel=xlabel,
             ylabel=name,
             height=130,

@@ -1,6 +1,7 @@
 """Explorers for chapter 14, Costs for classification."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from course_nn.viz import tex
 
 LOGISTIC = nn.Logistic()
 EPOCHS = 300
+SQUARED: dict[str, Any] = {
+    "color": viz.color_of(nn.MSE()),
+    "dash": "dashdot",
+    "label": "squared error",
+}
+ENTROPY: dict[str, Any] = {"color": viz.color_of(nn.BinaryCrossEntropy()), "label": "cross-entropy"}
 THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
@@ -42,8 +49,8 @@ def wrong_start(start: float, rate: float) -> viz.Scene:
     y, across = float(squared[0]), np.linspace(0, 1, 61)
     shown = np.r_[0:30, 30 : EPOCHS + 1 : 3]
     learning = viz.Panel(
-        viz.Line(shown, squared[shown], color="orange", dash="dashdot", label="squared error"),
-        viz.Line(shown, entropy[shown], color="blue", label="cross-entropy"),
+        viz.Line(shown, squared[shown], **SQUARED),
+        viz.Line(shown, entropy[shown], **ENTROPY),
         title="Learning to output 0",
         xlabel="epoch",
         ylabel="output $y$",
@@ -51,10 +58,8 @@ def wrong_start(start: float, rate: float) -> viz.Scene:
         height=200,
     )
     push = viz.Panel(
-        viz.Line(
-            across, across**2 * (1 - across), color="orange", dash="dashdot", label="squared error"
-        ),
-        viz.Line(across, across, color="blue", label="cross-entropy"),
+        viz.Line(across, across**2 * (1 - across), **SQUARED),
+        viz.Line(across, across, **ENTROPY),
         viz.Points(y, [y * y * (1 - y), y], color="ink", marker="ring", size=10, label="start"),
         title="The delta at each output",
         xlabel="output $y$",
@@ -115,7 +120,7 @@ def choose_threshold(threshold: float, price: int) -> viz.Scene:
     flagged = s > cuts[:, None]
     misses, alarms = (~flagged & (t == 1)).sum(axis=1), (flagged & (t == 0)).sum(axis=1)
     bill, now = price * misses + alarms, THRESHOLDS.index(threshold)
-    across, up = np.clip(s, -8, 8), t + 0.7 * (np.arange(len(t)) * 0.618 % 1 - 0.5)
+    across, up = np.clip(s, -8, 8), t + viz.stagger(len(t), 0.7)
     mistaken = flagged[now] != t
     ticks = {float(_logit(p)): f"{p:g}" for p in (0.01, 0.1, 0.5, 0.9, 0.99)}
     masses = viz.Panel(

@@ -49,6 +49,7 @@ def _record(model: Model, current: float) -> Recording:
 @viz.explorer(
     current=viz.slider("Current $I$ (µA/cm²)", CURRENTS, default=6.3),
     model=viz.choice("Model", MODELS, default="Hodgkin-Huxley"),
+    ahead=("model",),
 )
 def steady_current(current: float, model: Model) -> viz.Scene:
     """The voltage under a steady current, and the firing rate that each current sustains."""

@@ -13,9 +13,9 @@ from course_nn.viz import tex
 
 #: How each cost is drawn throughout the chapter.
 LOOKS: dict[str, dict[str, Any]] = {
-    "MSE": {"color": "red", "dash": "solid"},
-    "Huber": {"color": "purple", "dash": "dashdot"},
-    "MAE": {"color": "green", "dash": "dotted"},
+    "MSE": {"color": viz.color_of(nn.MSE()), "dash": "solid"},
+    "Huber": {"color": viz.color_of(nn.Huber()), "dash": "dashdot"},
+    "MAE": {"color": viz.color_of(nn.MAE()), "dash": "dotted"},
 }
 MINUTES = (20, 22, 23, 25, 60)
 X = (1.0, 2.1, 2.9, 4.2, 5.0, 6.1, 6.8)

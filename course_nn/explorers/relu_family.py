@@ -1,7 +1,7 @@
 """Explorers for chapter 9, The ReLU family."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,22 +49,24 @@ class Member(NamedTuple):
     remark: Callable[[float], str] = lambda _: "This function has no parameter to adjust."
 
 
-def _leak_remark(alpha: float) -> str:
+def _kink_remark(without_kink: str, alpha: float) -> str:
     if alpha == 1:
-        return "With α = 1 the bend is gone: this is the identity."
-    return f"At zero the slope jumps from α = {alpha:g} to 1."
-
-
-def _elu_remark(alpha: float) -> str:
-    if alpha == 1:
-        return "With α = 1 the two slopes meet at zero."
+        return f"With α = 1 {without_kink}."
     return f"At zero the slope jumps from α = {alpha:g} to 1."
 
 
 MEMBERS = {
     "ReLU": Member(lambda _: nn.ReLU(), r"\max(0,s)"),
-    "leaky or parametric": Member(nn.LeakyReLU, r"\max(0,s)+#\,\min(0,s)", _leak_remark),
-    "ELU": Member(nn.ELU, r"\begin{cases}s&s>0\\#\,(e^s-1)&s\le0\end{cases}", _elu_remark),
+    "leaky or parametric": Member(
+        nn.LeakyReLU,
+        r"\max(0,s)+#\,\min(0,s)",
+        partial(_kink_remark, "the bend is gone: this is the identity"),
+    ),
+    "ELU": Member(
+        nn.ELU,
+        r"\begin{cases}s&s>0\\#\,(e^s-1)&s\le0\end{cases}",
+        partial(_kink_remark, "the two slopes meet at zero"),
+    ),
     "SELU": Member(lambda _: nn.SELU(), nn.SELU.facts.formula),
     "softplus": Member(lambda _: nn.Softplus(), r"\ln(1+e^s)"),
     "Swish": Member(
@@ -155,6 +157,7 @@ def sweep(depth: int, leak: float) -> tuple[Array, Array]:
     rate=viz.slider(r"Learning rate $\gamma$", RATES, default=0.1),
     depth=viz.slider("Hidden layers", [1, 3, 6], default=3),
     leak=viz.slider(r"Leak $\alpha$", [0, 0.01, 0.1], default=0),
+    ahead=("depth", "leak"),
 )
 def dying_units(rate: float, depth: int, leak: float) -> viz.Scene:
     """Units that are off for every example, and the cost, against the learning rate."""

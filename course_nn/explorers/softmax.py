@@ -105,7 +105,7 @@ def whole_against_diagonal(true_class: int, third: float) -> viz.Scene:
             rf"\mathbf s={tex.matrix(s, 1)}\qquad\mathbf y={tex.matrix(y, 3)}\qquad"
             rf"\mathbf g={tex.matrix(g, 3)}\qquad m={tex.number(float(y @ g), 3)}"
         ),
-        note=f"{verdict} Its deltas sum to {wrong.sum():z.3f}; the right ones sum to 0.".replace(
-            "-", "−"
+        note=viz.style.minus(
+            f"{verdict} Its deltas sum to {wrong.sum():z.3f}; the right ones sum to 0."
         ),
     )

@@ -49,6 +49,7 @@ def runs(width: int, decay: float) -> dict[int, nn.Run]:
     width=viz.slider("Hidden units", [2, 4, 16, 64], default=64),
     epochs=viz.slider("Epochs", EPOCHS, default=2000),
     decay=viz.slider(r"Weight decay $\lambda$", DECAYS, default="0"),
+    ahead=("width", "decay"),
 )
 def overfitting(width: int, epochs: int, decay: float) -> viz.Scene:
     """Training and validation cost as training goes on, and the verdict on each held-out bird."""
@@ -58,7 +59,7 @@ def overfitting(width: int, epochs: int, decay: float) -> viz.Scene:
     x, t = birds()[1]
     y = now.network(x)[:, 0]
     wrong, best = (y > 0.5) != t, unseen.argmin()
-    rows = t + 0.6 * (np.arange(len(t)) * 0.618 % 1 - 0.5)
+    rows = t + viz.stagger(len(t), 0.6)
     costs = viz.Panel(
         viz.Line(DRAWN, seen[DRAWN - 1], color="blue", label="training"),
         viz.Line(DRAWN, unseen[DRAWN - 1], color="orange", dash="dashed", label="validation"),

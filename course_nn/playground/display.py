@@ -1,7 +1,5 @@
 """Put the playground under a notebook's cell. IPython and matplotlib are imported on use."""
 
-import base64
-import json
 import os
 
 from course_nn import viz
@@ -34,16 +32,9 @@ def show(link: str = "") -> None:
 
 def markup() -> str:
     """A recorded run of every preset, and a picture for readers without JavaScript."""
-    from course_nn.viz.plots import Canvas
+    from course_nn.viz.page import embedded
 
     pictures = page.recorded(DEFAULT).pictures()
     scene = viz.Scene(pictures["network-a"](), pictures["answer-a"]())
-    still = base64.b64encode(Canvas().png(scene, compression=6)).decode()
-    data = json.dumps(page.recordings(), separators=(",", ":"), allow_nan=False)
-    # Escaping "<" keeps a label from closing the script element.
-    payload = data.replace("<", r"\u003c")
-    return (
-        f'<div class="playground"><script type="application/json">{payload}</script>'
-        f'<noscript><img alt="{ALT}" src="data:image/png;base64,{still}">'
-        "<p>Training needs JavaScript, or this page's notebook in Jupyter.</p></noscript></div>"
-    )
+    excuse = "Training needs JavaScript, or this page's notebook in Jupyter."
+    return f'<div class="playground">{embedded(page.recordings(), scene, ALT, excuse)}</div>'

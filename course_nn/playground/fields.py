@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from course_nn.viz.style import minus
+
 
 def written(value: object) -> str:
     """A value as links and menus hold it, with every digit and no needless ".0"."""
@@ -32,7 +34,7 @@ class Number:
 
     def options(self, current: float | None) -> dict[str, str]:
         numbers = sorted({*self.usual, *([] if current is None else [current])})
-        return {written(number): written(number).replace("-", "−") for number in numbers}
+        return {written(number): minus(written(number)) for number in numbers}
 
 
 @dataclass(frozen=True)

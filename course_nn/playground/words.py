@@ -5,10 +5,11 @@ import numpy as np
 from course_nn.activations import Arctanh, Identity, Step
 from course_nn.playground.formula import Formula
 from course_nn.playground.learner import Learner
+from course_nn.viz.style import minus
 
 
 def number(value: float) -> str:
-    return f"{value:z.3g}".replace("-", "−") if np.isfinite(value) else "undefined"
+    return minus(f"{value:z.3g}") if np.isfinite(value) else "undefined"
 
 
 def figures(learner: Learner) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from course_nn.viz.controls import Explorer, choice, explorer, slider
 from course_nn.viz.display import explore, show, show_source, show_table
 from course_nn.viz.marks import Area, Heatmap, Line, Mark, Points, Rule, Text
 from course_nn.viz.scenes import Panel, Scene
-from course_nn.viz.shapes import band, bars, network, spread, unit, unit_positions
+from course_nn.viz.shapes import band, bars, network, spread, stagger, unit, unit_positions
 from course_nn.viz.style import MARKERS, SERIES, color_of
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "show_table",
     "slider",
     "spread",
+    "stagger",
     "tex",
     "unit",
     "unit_positions",

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, Literal
 
 from course_nn.viz.scenes import Scene
+from course_nn.viz.style import minus
 
 # The built page stores the scene of every setting.
 MOST_SETTINGS = 2500
@@ -41,7 +42,7 @@ def choice(label: str, options: Mapping[str, Any], default: str) -> Control:
 
 
 def _name(number: float) -> str:
-    return (str(number) if isinstance(number, int) else f"{number:z.4g}").replace("-", "−")
+    return minus(str(number) if isinstance(number, int) else f"{number:z.4g}")
 
 
 def _control(
@@ -59,11 +60,24 @@ class Explorer:
 
     function: Callable[..., Scene]
     controls: dict[str, Control]
+    #: Controls whose every combination starts slow work, which ``function`` then keeps in a cache.
+    ahead: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        if unknown := set(self.ahead) - set(self.controls):
+            raise ValueError(f"ahead names {sorted(unknown)}, which are not among the controls.")
         count = math.prod(len(control.values) for control in self.controls.values())
         if count > MOST_SETTINGS:
             raise ValueError(f"These controls have {count} settings; the most is {MOST_SETTINGS}.")
+
+    def prepare(self) -> None:
+        """Do the slow work now, so that no move of a control has to wait for it."""
+        options = (
+            range(len(control.values)) if name in self.ahead else [control.start]
+            for name, control in self.controls.items()
+        )
+        for setting in product(*options):
+            self.at(setting)
 
     def at(self, setting: Sequence[int]) -> Scene:
         """The scene with each control at the given index."""
@@ -80,8 +94,10 @@ class Explorer:
         return product(*(range(len(control.values)) for control in self.controls.values()))
 
 
-def explorer(**controls: Control) -> Callable[[Callable[..., Scene]], Explorer]:
-    """Turn a function that returns a scene into an explorer.
+def explorer(
+    *, ahead: tuple[str, ...] = (), **controls: Control
+) -> Callable[[Callable[..., Scene]], Explorer]:
+    """Turn a function that returns a scene into an explorer; for ``ahead`` see :class:`Explorer`.
 
     >>> from course_nn import viz
     >>> @viz.explorer(w=viz.slider("Weight $w$", [-1, 0, 1, 2], default=1))
@@ -90,4 +106,4 @@ def explorer(**controls: Control) -> Callable[[Callable[..., Scene]], Explorer]:
     >>> line.at(line.start).formula
     'y = 1x'
     """
-    return lambda function: Explorer(function, controls)
+    return lambda function: Explorer(function, controls, ahead)

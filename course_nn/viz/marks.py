@@ -49,7 +49,7 @@ class Placed:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Line(Placed):
-    """A curve, or one curve for each row of ``x`` and ``y``. NaN leaves a gap.
+    """A curve, or one for each row of ``x`` and ``y``. A lone column is one curve; NaN is a gap.
 
     A ``marker`` is repeated along the curve, to tell curves apart without color. An ``arrow``
     puts a head on the end of each curve.
@@ -168,7 +168,7 @@ class Heatmap:
         elif self.colormap == "classes":
             samples = {str(int(number)): number for number in np.unique(np.asarray(self.values))}
         else:
-            samples = {f"{v:.3g}".replace("-", "−"): v for v in (low, (low + high) / 2, high)}
+            samples = {style.minus(f"{v:.3g}"): v for v in (low, (low + high) / 2, high)}
         colors = style.palette(self.colormap)[self.levels(list(samples.values()))]
         return list(zip(samples, colors.tolist(), strict=True))
 

@@ -3,10 +3,12 @@
 import base64
 import html
 import json
+from typing import Any
 
 from course_nn.viz.controls import Explorer
 from course_nn.viz.packing import pack
 from course_nn.viz.plots import Canvas
+from course_nn.viz.scenes import Scene
 
 
 def markup(explorer: Explorer, alt: str) -> str:
@@ -21,12 +23,18 @@ def markup(explorer: Explorer, alt: str) -> str:
         }
         for control in explorer.controls.values()
     ]
+    kind = "scene explorer" if explorer.controls else "scene"
+    inside = embedded(data, explorer.at(explorer.start), alt)
+    return f'<div class="{kind}" data-alt="{html.escape(alt)}">{inside}</div>'
+
+
+def embedded(data: Any, still: Scene, alt: str, excuse: str = "") -> str:
+    """``data`` for a script to draw; and, where none runs, a ``still`` picture and an excuse."""
     # Escaping "<" keeps a label from closing the script element.
     payload = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
-    still = base64.b64encode(Canvas().png(explorer.at(explorer.start), compression=6)).decode()
-    alt = html.escape(alt)
+    png = base64.b64encode(Canvas().png(still, compression=6)).decode()
     return (
-        f'<div class="scene{" explorer" if explorer.controls else ""}" data-alt="{alt}">'
-        f'<script type="application/json">{payload}</script>'
-        f'<noscript><img alt="{alt}" src="data:image/png;base64,{still}"></noscript></div>'
+        f'<script type="application/json">{payload}</script><noscript>'
+        f'<img alt="{html.escape(alt)}" src="data:image/png;base64,{png}">{html.escape(excuse)}'
+        "</noscript>"
     )

@@ -1,8 +1,11 @@
 """Scenes drawn by matplotlib: for notebooks, and for pages read without JavaScript."""
 
+import gc
 import io
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -11,24 +14,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as Ruler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from course_nn.arrays import Array
 from course_nn.viz import style
-from course_nn.viz.marks import Area, Heatmap, Line, Mark, Points, Rule, Text
+from course_nn.viz.artists import COLORS, draw_mark, legend_keys
+from course_nn.viz.marks import Heatmap, Text
 from course_nn.viz.scenes import Axis, Panel, Scene
 
 # The figure has 72 pixels to the inch, so that matplotlib's points are the page's pixels.
 WIDTH, SHARPNESS = 760, 1.5
 LINE_HEIGHT, LETTER_WIDTH = 19, 6.8
-COLORS = {name: light for name, (light, _) in style.COLORS.items()}
-MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "cross": "X", "ring": "o"}
 SETTINGS: dict[Any, Any] = {
     "font.size": 12,
     "text.color": COLORS["ink"],
@@ -43,25 +41,48 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Collections in mid-drawing count its litter as long-lived, and so bring on slow full ones."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 class Canvas:
-    """Draws scene after scene, keeping its axes, which cost more to make than to draw."""
+    """Draws scene after scene, keeping all that is not a mark for as long as it stays the same."""
 
     def __init__(self) -> None:
         self.figure = Figure(dpi=72 * SHARPNESS, facecolor=COLORS["paper"])
         self.figure.set_layout_engine("none")
         self.raster = FigureCanvasAgg(self.figure)
+        self._frames: list[object] = []
 
+    @_collector_paused()
     def png(self, scene: Scene, compression: int = 1) -> bytes:
         """The scene's panels as a PNG image."""
         with mpl.rc_context(SETTINGS):
-            self._draw(scene)
-            self.raster.draw()
+            if (frames := list(map(_frame, scene.panels))) != self._frames:
+                self._frames = []  # in case drawing fails
+                self._lay_out(scene)
+                self.raster.draw()
+                self._frames, self._background = (
+                    frames,
+                    self.raster.copy_from_bbox(self.figure.bbox),
+                )
+            self.raster.restore_region(self._background)
+            for ax, panel in zip(self.figure.axes, scene.panels, strict=True):
+                _draw_marks(ax, panel)
         file = io.BytesIO()
         pixels = Image.fromarray(np.asarray(self.raster.buffer_rgba())).convert("RGB")
         pixels.save(file, "png", compress_level=compression)
         return file.getvalue()
 
-    def _draw(self, scene: Scene) -> None:
+    def _lay_out(self, scene: Scene) -> None:
         if len(self.figure.axes) != len(scene.panels):
             self.figure.clear()
             for _ in scene.panels:
@@ -80,7 +101,7 @@ class Canvas:
             left, base = column * width, height - (row + 1) * row_height + bottom
             box = np.array([left + _left(panel), base, width - _left(panel) - 14, plot])
             ax.set_position(tuple(box / (WIDTH, height, WIDTH, height)))
-            _draw_panel(ax, panel, width)
+            _set_frame(ax, panel, width)
             keys, columns = legends[index]
             if keys:
                 ax.legend(
@@ -124,15 +145,31 @@ def _plot_height(panel: Panel, width: float) -> float:
     return min(panel.height, width * np.ptp(panel.y.limits) / np.ptp(panel.x.limits))
 
 
-def _draw_panel(ax: Axes, panel: Panel, width: float) -> None:
-    for old in (*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images, ax.get_legend()):
-        if old is not None:
-            old.remove()
-    ax.set_autoscale_on(False)
-    for order, mark in enumerate(panel.marks):
-        for artist in _draw_mark(ax, mark):
-            artist.set_zorder(2 if isinstance(mark, Heatmap) else 3 + order)
+def _frame(panel: Panel) -> object:
+    """All that the axes, the title and the legend depend on."""
+    keys = [
+        (mark.label, mark.key())
+        if isinstance(mark, Heatmap)
+        else (type(mark), vars(mark) | {"x": 0, "y": 0})
+        for mark in panel.marks
+        if mark.label
+    ]
+    return vars(panel) | {"marks": keys}
+
+
+def _draw_marks(ax: Axes, panel: Panel) -> None:
+    for mark in sorted(panel.marks, key=lambda mark: not isinstance(mark, Heatmap)):
+        for artist in draw_mark(ax, mark):
             artist.set_clip_on(panel.axes and not isinstance(mark, Text))
+            artist.set_animated(True)  # or the next frame would include it, should drawing it fail
+            ax.draw_artist(artist)
+            artist.remove()
+
+
+def _set_frame(ax: Axes, panel: Panel, width: float) -> None:
+    if legend := ax.get_legend():
+        legend.remove()
+    ax.set_autoscale_on(False)
     _set_axis(ax, ax.xaxis, "x", panel.x)
     _set_axis(ax, ax.yaxis, "y", panel.y)
     ax.set_aspect("equal" if panel.equal else "auto", anchor="C")
@@ -161,87 +198,11 @@ def _set_axis(ax: Axes, ruler: Ruler, name: str, axis: Axis) -> None:
 
 
 def _tick_name(value: float) -> str:
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.5g}").replace("-", "−")
-
-
-def _pieces(mark: Line | Area) -> list[Array]:
-    """The runs of finite points between the gaps."""
-    points = np.column_stack([mark.x, mark.y])
-    finite = np.isfinite(points).all(axis=1)
-    cuts = np.flatnonzero(~finite)
-    return [run for run in np.split(points[finite], cuts - np.arange(len(cuts))) if len(run) > 1]
-
-
-def _stroke(mark: Line | Rule) -> dict[str, Any]:
-    dashes = style.DASHES[mark.dash]
-    pattern = (0, dashes) if dashes else "solid"
-    return {"color": COLORS[mark.color], "linewidth": mark.width, "linestyle": pattern}
-
-
-def _line(mark: Line | Points) -> Line2D:
-    x, y = np.asarray(mark.x), np.asarray(mark.y)
-    line = Line2D(x, y, alpha=mark.opacity, color=COLORS[mark.color], label=mark.label)
-    if isinstance(mark, Line):
-        line.set(**_stroke(mark), markevery=max(1, len(x) // 8), markersize=6)
-    else:
-        line.set(linestyle="none", markersize=mark.size * (0.8 if mark.marker == "diamond" else 1))
-    if mark.marker:
-        ring = mark.marker == "ring"
-        line.set(marker=MARKERS[mark.marker], markeredgewidth=1.5 if ring else 0)
-        line.set_fillstyle("none" if ring else "full")
-    return line
-
-
-def _draw_mark(ax: Axes, mark: Mark) -> list[Artist]:
-    if isinstance(mark, Heatmap):
-        pixels = style.palette(mark.colormap)[mark.levels(mark.values)]
-        blend = "bilinear" if mark.smooth else "nearest"
-        extent = (*mark.xlim, *mark.ylim)
-        return [ax.imshow(pixels, origin="lower", extent=extent, interpolation=blend)]
-    color = COLORS[mark.color]
-    if isinstance(mark, Rule):
-        if mark.x is not None:
-            return [ax.axvline(mark.x, **_stroke(mark))]
-        return [ax.axhline(mark.y or 0, **_stroke(mark))]
-    if isinstance(mark, Area):
-        shapes = PolyCollection(_pieces(mark), facecolor=color, alpha=mark.opacity, linewidth=0)
-        return [ax.add_collection(shapes, autolim=False)]
-    if isinstance(mark, Text):
-        box = {"facecolor": COLORS["paper"], "linewidth": 0, "pad": 1} if mark.boxed else None
-        at = (np.ravel(mark.x)[0], np.ravel(mark.y)[0])
-        words = ax.annotate(mark.text, at, mark.shift, textcoords="offset points", bbox=box)
-        words.set(
-            color=color, alpha=mark.opacity, size=0.86 * mark.size, ha=mark.align, va="center"
-        )
-        return [words]
-    artists = [ax.add_artist(_line(mark))]
-    if isinstance(mark, Line) and mark.arrow:
-        for *_, before, end in _pieces(mark):
-            start = end - 0.01 * (end - before)
-            head = FancyArrowPatch(tuple(start), tuple(end), arrowstyle="-|>", shrinkA=0, shrinkB=0)
-            head.set(color=color, alpha=mark.opacity, mutation_scale=11 + 3 * mark.width)
-            artists.append(ax.add_artist(head))
-    return artists
+    return style.minus(re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.5g}"))
 
 
 def _legend(panel: Panel, width: float) -> tuple[list[Artist], int]:
     """The legend's entries, and how many fit in a row."""
-    keys: list[Artist] = []
-    for mark in panel.marks:
-        if not mark.label or isinstance(mark, Text):
-            continue
-        if isinstance(mark, Heatmap):
-            keys += [
-                Patch(fc=np.divide(rgba, 255), ec=COLORS["faint"], label=f"{mark.label} {name}")
-                for name, rgba in mark.key()
-            ]
-        elif isinstance(mark, Area):
-            keys.append(Patch(fc=COLORS[mark.color], alpha=mark.opacity, label=mark.label))
-        elif isinstance(mark, Rule):
-            keys.append(Line2D([], [], label=mark.label, **_stroke(mark)))
-        else:
-            key = _line(mark)
-            key.set_markersize(min(key.get_markersize(), 10))
-            keys.append(key)
+    keys = legend_keys(panel)
     widest = max((_text_width(str(key.get_label())) for key in keys), default=0) + 44
     return keys, max(1, int(width // widest))

@@ -27,12 +27,16 @@ def band(
     return Area(np.r_[x, x[::-1]], np.r_[low, high[::-1]], color=color, label=label)
 
 
+def stagger(count: int, width: float) -> Array:
+    """Offsets that fill a ``width`` around zero evenly, so that equal values stay apart."""
+    return width * (np.arange(count) * 0.618 % 1 - 0.5)
+
+
 def spread(values: ArrayLike, row: float, *, color: str = "blue") -> list[Mark]:
     """One dot for each measurement along a horizontal ``row``, and a bar at their median."""
     values = np.ravel(values)
-    stagger = 0.36 * (np.arange(len(values)) * 0.618 % 1 - 0.5)  # equal values stay apart
     return [
-        Points(values, row + stagger, color=color, opacity=0.75),
+        Points(values, row + stagger(len(values), 0.36), color=color, opacity=0.75),
         Line(np.median(values), [row - 0.32, row + 0.32], color="ink"),
     ]
 

@@ -39,14 +39,14 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 
 # There are more activations than colors that the eye can tell apart, so colors repeat, though
 # as seldom as possible within a family.
-_ACTIVATIONS_BY_COLOR = {
+_FUNCTIONS_BY_COLOR = {
     "gray": "Identity",
     "ink": "Step",
-    "blue": "Logistic GELU RealImaginary",
+    "blue": "Logistic GELU RealImaginary BinaryCrossEntropy CategoricalCrossEntropy",
     "orange": "ReLU Kumaraswamy ModReLU",
-    "green": "Tanh Mish AmplitudePhase",
-    "purple": "Swish Gudermannian Softmax",
-    "red": "LeakyReLU Arctanh",
+    "green": "Tanh Mish AmplitudePhase MAE",
+    "purple": "Swish Gudermannian Softmax Huber",
+    "red": "LeakyReLU Arctanh MSE",
     "teal": "ELU Erf Gaussian",
     "pink": "Softplus GeneralizedLogistic",
     "olive": "SELU Smoothstep NoisyReLU",
@@ -54,15 +54,20 @@ _ACTIVATIONS_BY_COLOR = {
 }
 
 
-def color_of(activation: object) -> str:
-    """The color that an activation has throughout the book.
+def color_of(function: object) -> str:
+    """The color that an activation or a cost has throughout the book.
 
     >>> import course_nn as nn
     >>> color_of(nn.ReLU())
     'orange'
     """
-    name = type(activation).__name__
-    return next((c for c, names in _ACTIVATIONS_BY_COLOR.items() if name in names.split()), "ink")
+    name = type(function).__name__
+    return next((c for c, names in _FUNCTIONS_BY_COLOR.items() if name in names.split()), "ink")
+
+
+def minus(text: str) -> str:
+    """Numbers in plain text, with true minus signs for their hyphens."""
+    return text.replace("-", "−")
 
 
 PHASE_HUES, PHASE_SHADES = 32, 8

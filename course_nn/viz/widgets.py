@@ -10,6 +10,7 @@ from course_nn.viz.plots import WIDTH, Canvas
 
 def widget(explorer: Explorer) -> ipywidgets.VBox:
     """The picture, the controls that redraw it, and its formula and note."""
+    explorer.prepare()
     canvas = Canvas()
     picture = ipywidgets.Image(format="png", layout={"width": "100%", "max_width": f"{WIDTH}px"})
     words = ipywidgets.HTMLMath(layout={"max_width": f"{WIDTH}px"})

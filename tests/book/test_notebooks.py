@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -58,6 +60,15 @@ def test_folded_code_has_a_label_and_visible_code_is_short(path):
         elif "answer" not in tags(cell):
             assert len(lines) <= 25, cell.source
             assert max(map(len, lines)) <= 84, cell.source
+
+
+@each_chapter
+def test_visible_code_uses_no_name_from_folded_code(path):
+    folded = {"hide-input", "answer", "solution"}
+    code = "\n".join(cell.source for cell in cells(path, "code") if not tags(cell) & folded)
+    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", "-"]
+    result = subprocess.run(undefined_names, input=code, encoding="utf-8", capture_output=True)
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 @each_notebook

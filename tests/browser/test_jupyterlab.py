@@ -1,42 +1,20 @@
-import json
-import os
 import shutil
-import subprocess
-import sys
 import time
 
 import pytest
 from playwright.sync_api import expect
 
+from scripts import lab
 from tests.browser.site import FIRST_CHAPTER, ROOT
 
-PATIENCE = 180_000
+PATIENCE = 1000 * lab.PATIENCE
 
 
 @pytest.fixture
 def notebook_url(tmp_path):
-    """A stock JupyterLab, with none of the user's settings, serving a copy of chapter 1."""
     shutil.copy(ROOT / "book" / f"{FIRST_CHAPTER}.ipynb", tmp_path)
-    private = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR")
-    options = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    environment = os.environ | dict.fromkeys(private, str(tmp_path / "jupyter"))
-    environment.pop("COURSE_NN_STATIC", None)
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as lab:
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not list(tmp_path.glob("jupyter/jpserver-*-open.html")):
-                assert lab.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            server = json.loads(next(tmp_path.glob("jupyter/jpserver-*.json")).read_text())
-            yield f"{server['url']}lab/tree/{FIRST_CHAPTER}.ipynb?token={server['token']}"
-        finally:
-            lab.terminate()
+    with lab.serving(tmp_path) as address:
+        yield address(f"{FIRST_CHAPTER}.ipynb")
 
 
 def test_a_learner_runs_chapter_1_and_moves_a_widget(browser, notebook_url):

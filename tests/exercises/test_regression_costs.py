@@ -29,7 +29,7 @@ def per_output(y):
     ("name", "answer"),
     [
         ("three-best-constants", np.array([8, 4, 4.5])),
-        ("translate-the-rate", [1 / 4, 1 / 200]),
+        ("keep-the-balance", [1 / 20, 1 / 25]),
         ("huber-and-gradient", huber()),
         ("nine-in-ten", tilted(9, 1)),
         ("nine-in-ten", lambda y, t: np.mean(abs(y - t) - 0.8 * (y - t))),
@@ -44,8 +44,8 @@ def test_other_right_methods_pass(name, answer):
     [
         ("three-best-constants", (8, 24, 4.5), "Sort"),
         ("three-best-constants", (8, 4, 4), "still pulls"),
-        ("translate-the-rate", (1, 50), "upside down"),
-        ("translate-the-rate", (0.25, 0.0025), "keeps the half"),
+        ("keep-the-balance", (0.001 / 50, 100), "upside down"),
+        ("keep-the-balance", (0.05, 2), "Scale it too"),
         ("huber-and-gradient", huber(on_gradient=len), "same 1/n"),
         ("huber-and-gradient", huber(len, len), "Divide both"),
         ("huber-and-gradient", huber(per_output, per_output), "not of entries"),
@@ -62,3 +62,16 @@ def test_usual_mistakes_are_named(name, answer, advice):
     result = check(name, answer)
     assert result.status == "wrong"
     assert advice in result.message
+
+
+def test_the_balanced_rate_and_decay_take_the_tutorials_steps():
+    x, t = np.random.default_rng(0).normal(size=(2, 100))
+    w, b, rate, decay = 3.0, 0.0, 0.05, 0.04
+    start = nn.Network([nn.Layer(w, b)])
+    for _ in range(5):
+        e = w * x + b - t
+        w, b = w - 0.001 * (e @ x + 2 * w), b - 0.001 * e.sum()
+    settings = {"weight_decay": decay, "epochs": 5, "batch_size": None}
+    run = nn.train(start, x, t, optimizer=nn.SGD(rate), **settings)
+    assert run.network.layers[0].w.item() == pytest.approx(w)
+    assert check("keep-the-balance", (rate, decay))

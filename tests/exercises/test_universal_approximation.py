@@ -54,7 +54,7 @@ def test_other_right_methods_pass(name, answer):
         ("square-by-folding", square(8, shrink=2), "one fold right"),
         ("square-by-folding", square(1), "Use depth"),
         ("square-by-folding", square(8)[1:], "one row"),
-        ("square-by-folding", [], "not a list"),
+        ("square-by-folding", [], "not make a network"),
     ],
 )
 def test_usual_mistakes_are_named(name, answer, advice):

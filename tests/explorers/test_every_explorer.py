@@ -33,7 +33,7 @@ def test_it_draws_at_every_corner_of_its_controls(explorer):
     canvas = Canvas()
     for corner in product(*((0, len(c.values) - 1) for c in explorer.controls.values())):
         scene = explorer.at(corner)
-        assert canvas.png(scene).startswith(b"\x89PNG")
+        assert canvas.png(scene) == Canvas().png(scene)
         assert scene.formula
         assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", f"{scene.formula} {scene.note}")
         for panel in scene.panels:

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import re
@@ -126,3 +127,50 @@ def test_every_color_is_legible_as_text(theme):
     for name in (*style.SERIES, "ink", "gray"):
         ratio = luminance(name) / luminance("paper")
         assert max(ratio, 1 / ratio) >= 4.5, name
+
+
+def test_a_widget_does_its_slow_work_before_it_appears():
+    seen = []
+
+    @viz.explorer(**{name: viz.slider(name, [1, 2], 1) for name in "abc"}, ahead=("a", "c"))
+    def noting(a, b, c):
+        seen.append((a, b, c))
+        return viz.Scene(viz.Panel(viz.Points(a, b)))
+
+    widgets.widget(noting)
+    assert set(seen) == {(1, 1, 1), (1, 1, 2), (2, 1, 1), (2, 1, 2)}
+    with pytest.raises(ValueError, match="not among the controls"):
+        viz.Explorer(noting.function, noting.controls, ahead=("d",))
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_a_drawing_that_fails_leaves_the_collector_as_it_was(running):
+    (gc.enable if running else gc.disable)()
+    try:
+        with pytest.raises(ValueError, match="nonsense"):
+            Canvas().png(viz.Scene(viz.Panel(title=r"$\nonsense$")))
+        assert gc.isenabled() == running
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"color": "red"},
+        {"label": "other"},
+        {"dash": "dotted"},
+        {"xlim": (0, 3)},
+        {"title": "B"},
+    ],
+    ids=str,
+)
+def test_a_canvas_reuses_a_frame_only_where_it_is_the_same(change):
+    def scene(y, xlim=(0, 2), title="A", **look):
+        line = viz.Line([0, 1], [0, y], **{"label": "line"} | look)
+        return viz.Scene(viz.Panel(line, xlim=xlim, ylim=(0, 2), title=title))
+
+    used = Canvas()
+    used.png(scene(1))
+    assert used.png(scene(2, **change)) == Canvas().png(scene(2, **change))

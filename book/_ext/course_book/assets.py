@@ -49,7 +49,7 @@ def assemble(app: Sphinx, config: Config) -> None:
         "npx",
         "esbuild",
         *(str(SOURCES / "js" / name) for name in SCRIPTS),
-        str(SOURCES / "css" / "book.css"),
+        *(str(SOURCES / "css" / name) for name in ("book.css", "playground.css")),
         f"--define:BUILD={json.dumps(config.course_build)}",
         *("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]"),
         f"--define:DASHES={json.dumps(style.DASHES, separators=(',', ':'))}",
@@ -102,6 +102,8 @@ def add_scripts(
     for name, sign in SCRIPTS.items():
         if sign is not None and sign in context.get("body", ""):
             app.add_js_file(name, loading_method="defer")
+            if name == "playground.js":
+                app.add_css_file("playground.css", priority=901)
 
 
 def drop_thebe(

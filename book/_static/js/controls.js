@@ -1,5 +1,6 @@
 // Labeled native controls, which bring keyboard, touch and screen-reader support with them.
-import { element, escape, rich } from "./text.js";
+import { element } from "./dom.js";
+import { escape, rich } from "./text.js";
 
 let made = 0;
 

@@ -1,7 +1,7 @@
 // Draws the page's figures and explorers. Python computed every scene when the book was built.
 import { control } from "./controls.js";
+import { element } from "./dom.js";
 import { SceneView, unpacker } from "./scene.js";
-import { element } from "./text.js";
 
 function mount(root) {
   const { parts, scenes, controls } = JSON.parse(root.querySelector("script").textContent);
@@ -15,7 +15,10 @@ function mount(root) {
     const setting = controls.reduce((index, { names }, k) => index * names.length + readers[k](), 0);
     view.show(unpack(scenes[setting]));
   }
-  update();
+  return { view, update };
 }
 
-document.querySelectorAll(".scene").forEach(mount);
+// Measuring between two drawings would lay out the whole page again for every figure.
+const figures = [...document.querySelectorAll(".scene")].map(mount);
+for (const { view } of figures) view.measure();
+for (const { update } of figures) update();

@@ -1,6 +1,6 @@
 // Each kind of mark in course_nn.viz.marks, drawn. `x` and `y` map data to pixels.
 import { line } from "d3-shape";
-import { rich } from "./text.js";
+import { label } from "./text.js";
 
 const paint = (color) => `var(--figure-${color})`;
 const round = (pixels) => Math.round(pixels * 10) / 10;
@@ -85,7 +85,7 @@ export function words(text, left, top, { align, color, size, boxed, opacity = 1 
   const back = { left: 0, center: -50, right: -100 }[align];
   return `<span class="words${boxed ? " boxed" : ""}" style="left:${round(left)}px;top:${round(top)}px;
     transform:translate(${back}%,-50%);text-align:${align};color:${paint(color)};
-    font-size:${size}px;opacity:${opacity}">${rich(text)}</span>`;
+    font-size:${size}px;opacity:${opacity}">${label(text)}</span>`;
 }
 
 export function heat(context, mark, x, y) {
@@ -119,11 +119,11 @@ const SAMPLES = {
 export function legendEntry(mark) {
   if (!mark.label || mark.kind === "Text") return "";
   if (mark.kind !== "Heatmap") {
-    return `<span><svg width="26" height="12">${SAMPLES[mark.kind](mark)}</svg>${rich(mark.label)}</span>`;
+    return `<span><svg width="26" height="12">${SAMPLES[mark.kind](mark)}</svg>${label(mark.label)}</span>`;
   }
   const swatches = mark.key.map(
     ([name, [red, green, blue, opacity]]) =>
-      `<i style="background:rgb(${red} ${green} ${blue} / ${opacity / 255})"></i>${rich(name)}`,
+      `<i style="background:rgb(${red} ${green} ${blue} / ${opacity / 255})"></i>${label(name)}`,
   );
-  return `<span>${rich(mark.label)}${swatches.join("")}</span>`;
+  return `<span>${label(mark.label)}${swatches.join("")}</span>`;
 }

@@ -1,8 +1,9 @@
 // One panel of a scene: its title, axes, marks and legend, fitted to the width that it is given.
 import { format } from "d3-format";
 import { scaleLinear, scaleLog } from "d3-scale";
+import { element, fill, fillEach } from "./dom.js";
 import { heat, legendEntry, shape, words } from "./marks.js";
-import { element, fill, letters, rich } from "./text.js";
+import { label, letters } from "./text.js";
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const TICK = { color: "gray", size: 13 };
@@ -55,15 +56,16 @@ function axes(panel, { x, y, rows, columns, left, top, width, height }) {
   const grid =
     rows.map(([at]) => `M${left},${y(at)}h${width}`).join("") +
     columns.map(([at]) => `M${x(at)},${top}v${height}`).join("");
+  // The labels come first, where they stay however many ticks there are.
   const names = [
-    ...rows.map(([at, name]) => words(name, left - 6, y(at), { ...TICK, align: "right" })),
-    ...columns.map(([at, name]) => words(name, x(at), bottom + 13, { ...TICK, align: "center" })),
     words(panel.x.label, left + width / 2, bottom + 33, { ...LABEL, align: "center" }),
     words(panel.y.label, 4, 10, { ...LABEL, align: "left" }),
+    ...rows.map(([at, name]) => words(name, left - 6, y(at), { ...TICK, align: "right" })),
+    ...columns.map(([at, name]) => words(name, x(at), bottom + 13, { ...TICK, align: "center" })),
   ];
   return {
     lines: `<path class="grid" d="${grid}"/><path class="spines" d="M${left},${top}v${height}h${width}"/>`,
-    names: names.join(""),
+    names,
   };
 }
 
@@ -84,7 +86,7 @@ export class PanelView {
     const plan = (this.plan = layout(panel, room));
     const { x, y, left, top, width, height, box } = plan;
     const size = `width="${box[0]}" height="${box[1]}"`;
-    const frame = panel.axes ? axes(panel, plan) : { lines: "", names: "" };
+    const frame = panel.axes ? axes(panel, plan) : { lines: "", names: [] };
     const shapes = panel.marks.map((mark) => shape(mark, x, y)).join("");
     const texts = panel.marks
       .filter((mark) => mark.kind === "Text")
@@ -94,9 +96,9 @@ export class PanelView {
     const clipped = panel.axes ? `<svg class="clip" ${view}>${shapes}</svg>` : shapes;
 
     this.plot.style.cssText = `width:${box[0]}px;height:${box[1]}px`;
-    fill(this.title, rich(panel.title));
-    fill(this.frame, `<svg ${size}>${frame.lines}</svg>${frame.names}`);
-    fill(this.drawing, `<svg ${size}>${clipped}</svg>${texts.join("")}`);
+    fill(this.title, label(panel.title));
+    fillEach(this.frame, [`<svg ${size}>${frame.lines}</svg>`, ...frame.names]);
+    fillEach(this.drawing, [`<svg ${size}>${clipped}</svg>`, ...texts]);
     fill(this.legend, panel.marks.map(legendEntry).join(""));
     this.paint(panel.marks.filter((mark) => mark.kind === "Heatmap"), plan);
   }

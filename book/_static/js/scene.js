@@ -1,6 +1,7 @@
 // A scene from course_nn.viz.packing, drawn as panels that stack when the page is narrow.
+import { element, fill, fillEach } from "./dom.js";
 import { PanelView } from "./panel.js";
-import { element, fill, math, rich } from "./text.js";
+import { math, rich } from "./text.js";
 
 const NARROWEST_PANEL = 215;
 
@@ -37,9 +38,13 @@ export class SceneView {
     }).observe(this.picture);
   }
 
+  measure() {
+    this.width ||= Math.floor(this.picture.clientWidth);
+  }
+
   show(scene) {
     this.scene = scene;
-    this.width ||= Math.floor(this.picture.clientWidth);
+    this.measure();
     if (!this.width) return; // folded away; the observer draws it when it opens
     const columns = Math.max(1, Math.min(scene.columns, Math.floor(this.width / NARROWEST_PANEL)));
     this.picture.style.setProperty("--columns", columns);
@@ -50,7 +55,7 @@ export class SceneView {
     });
     // A formula may break into lines at each \qquad.
     const clauses = scene.formula.split("\\qquad").filter(Boolean);
-    fill(this.formula, clauses.map((tex) => `<span>${math(`\\displaystyle ${tex}`)}</span>`).join(""));
+    fillEach(this.formula, clauses.map((tex) => `<span>${math(`\\displaystyle ${tex}`)}</span>`));
     fill(this.note, rich(scene.note));
   }
 }

@@ -7,32 +7,23 @@ const typeset = new Map();
 
 export const escape = (text) => String(text).replace(/[&<>"]/g, (symbol) => ENTITIES[symbol]);
 
-export function math(tex) {
-  if (!typeset.has(tex)) {
+export function math(tex, output = "htmlAndMathml") {
+  const key = output + tex;
+  if (!typeset.has(key)) {
     if (typeset.size > CACHE_SIZE) typeset.clear();
-    typeset.set(tex, katex.renderToString(tex, { throwOnError: false }));
+    typeset.set(key, katex.renderToString(tex, { throwOnError: false, output }));
   }
-  return typeset.get(tex);
+  return typeset.get(key);
 }
 
-export const rich = (text) =>
+export const rich = (text, output) =>
   text
     .split(/\$([^$]*)\$/)
-    .map((piece, index) => (index % 2 ? math(piece) : escape(piece).replaceAll("\n", "<br>")))
+    .map((piece, index) => (index % 2 ? math(piece, output) : escape(piece).replaceAll("\n", "<br>")))
     .join("");
+
+// Screen readers get a picture's description in place of its labels, so these need no MathML.
+export const label = (text) => rich(text, "html");
 
 // Roughly how many letters wide the text is once typeset.
 export const letters = (text) => text.replace(/\\[a-zA-Z]+/g, "x").replace(/[$_^{}]/g, "").length;
-
-export function element(tag, className, parent) {
-  const made = parent.appendChild(document.createElement(tag));
-  made.className = className;
-  return made;
-}
-
-// Setting the same HTML again would cost a layout and gain nothing.
-const current = new WeakMap();
-export function fill(target, html) {
-  if (current.get(target) !== html) target.innerHTML = html;
-  current.set(target, html);
-}

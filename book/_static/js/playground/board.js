@@ -1,7 +1,7 @@
 // The playground's pictures and words, as course_nn.playground.page sends them.
-import { make } from "../dom.js";
+import { fill, make } from "../dom.js";
 import { SceneView, unpacker } from "../scene.js";
-import { escape, fill } from "../text.js";
+import { escape } from "../text.js";
 import { setOptions } from "./form.js";
 
 const SHARED = {
