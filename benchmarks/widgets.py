@@ -31,8 +31,8 @@ def explorers(page: Page) -> Iterator[Locator]:
     """Run the notebook, and bring each explorer into view."""
     page.get_by_text("| Idle").wait_for()
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    sources = page.evaluate(f"{NOTEBOOK}.widgets.map(cell => cell.model.sharedModel.source)")
-    for index in (index for index, source in enumerate(sources) if "viz.explore(" in source):
+    cells = page.evaluate(f"{NOTEBOOK}.widgets.map(cell => JSON.stringify(cell.model.toJSON()))")
+    for index in (index for index, cell in enumerate(cells) if "jupyter.widget-view" in cell):
         page.evaluate(f"{NOTEBOOK}.scrollToItem({index})")
         page.wait_for_timeout(1500)
         boxes = page.locator(f'[data-windowed-list-index="{index}"] .widget-vbox')

@@ -14,7 +14,7 @@ FIRST_PAGE = "welcome"
 
 SOURCES_PLACE = "<!-- the chapters' sources -->"
 AUTODOC_BLOCK = re.compile(r"^```\{eval-rst\}\n(.*?)^```$", re.DOTALL | re.MULTILINE)
-AUTODOC = re.compile(r"\.\. auto(\w+):: (\S+)(?:\n +:members:(.*))?")
+AUTODOC = re.compile(r"\.\. auto(\w+):: ([\w.]+)(?:\(\))?(?:\n +:members:(.*))?")
 LINK = re.compile(r"\]\((?:([\w-]+)\.(?:ipynb|md)|(?=#))(?:#((?:[^()\s]|\([^()\s]*\))+))?\)")
 HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
 

@@ -33,5 +33,6 @@ def _usage(name: str, item: Any) -> str:
         parameters = inspect.signature(item).parameters.values()
     except ValueError:  # an exception that keeps the built-in constructor
         return inspect.getdoc(item) or ""
-    bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    public = (each for each in parameters if each.name[0] != "_")
+    bare = inspect.Signature([each.replace(annotation=each.empty) for each in public])
     return f"{name}{bare}\n\n{inspect.getdoc(item) or ''}"

@@ -28,6 +28,9 @@ class Playground:
         self.session = session
         self.controls: dict[str, ipywidgets.Widget] = {}
         self._captioned: dict[str, ipywidgets.VBox] = {}
+        # Kept and reused, because ipywidgets never lets go of a widget.
+        self._rows: dict[tuple[str, str], ipywidgets.Box] = {}
+        self._lookers = ipywidgets.Box(layout=ROW)
         self._folds: dict[tuple[str, str], ipywidgets.Accordion] = {}
         self._canvases = [Canvas(), Canvas()]
         self._syncing, self._last_tick = False, 0.0
@@ -110,8 +113,8 @@ class Playground:
             for (side, fold), groups in groupby(form(session.sides), lambda g: (g.side, g.fold)):
                 inner = [self._row(group, keep) for group in groups]
                 rows += [self._fold(side, fold, inner)] if fold else inner
-            lookers = [self._looker(side) for side in SIDES[: len(session.sides)]]
-            self._form.children = [*rows, ipywidgets.Box(lookers, layout=ROW)]
+            self._lookers.children = [self._looker(side) for side in SIDES[: len(session.sides)]]
+            self._form.children = [*rows, self._lookers]
         finally:
             self._syncing = False
         warnings = "".join(f"<b>{html.escape(text)}</b><br>" for text in session.complaints)
@@ -129,11 +132,16 @@ class Playground:
         return fold
 
     def _row(self, group: Group, keep: ipywidgets.Widget | None) -> ipywidgets.Box:
-        title = f"<b>{self._prefix(group.side)}{group.title}</b>"
-        widgets = [self._control(c, self.session.change, keep) for c in group.controls]
-        return ipywidgets.Box(
-            [ipywidgets.HTML(title, layout={"width": "8em"}), *widgets], layout=ROW
-        )
+        if (key := (group.side, group.title)) not in self._rows:
+            self._rows[key] = ipywidgets.Box([ipywidgets.HTML(layout={"width": "8em"})], layout=ROW)
+        row = self._rows[key]
+        title = row.children[0]
+        title.value = f"<b>{self._prefix(group.side)}{group.title}</b>"
+        row.children = [
+            title,
+            *(self._control(c, self.session.change, keep) for c in group.controls),
+        ]
+        return row
 
     def _looker(self, side: str) -> ipywidgets.VBox:
         chosen = self.session.chosen.get(side)

@@ -32,7 +32,9 @@ def explore(explorer: Explorer, *, caption: str = "", alt: str = "") -> None:
     elif explorer.controls:
         display(widgets.widget(explorer))
     else:
-        display(Image(plots.Canvas().png(explorer.at(()), 6), width=plots.WIDTH, alt=alt))
+        scene = explorer.at(())
+        display(Image(plots.Canvas().png(scene, 6), width=plots.WIDTH, alt=alt))
+        caption = f"{scene.note} {caption}".strip()
     if caption:
         _markdown(caption if in_book else f"<small>{caption}</small>")
 

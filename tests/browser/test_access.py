@@ -18,10 +18,13 @@ AUDIT = """async () => {
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => [id, nodes.length, nodes[0].html, nodes[0].failureSummary].join(" "));
 }"""
+# The theme's colors are shared, so a few pages stand for all in the other two views.
+KINDS = ["welcome", FIRST_CHAPTER, "playground"]
+VIEWS = [(name, *view) for name in PAGES for view in ((1280, "light"), (375, "dark"))]
+VIEWS += [(name, *view) for name in KINDS for view in ((1280, "dark"), (375, "light"))]
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(("name", "width", "scheme"), VIEWS)
 def test_axe_finds_nothing_serious(visit, name, width, scheme):
     page = visit(name, width=width, color_scheme=scheme)
     page.evaluate("document.querySelectorAll('details:not(.hide)').forEach(d => d.open = true)")
@@ -67,3 +70,20 @@ def test_a_hint_and_a_fold_open_by_keyboard(visit):
     for fold in page.locator(".exercise details").first, page.locator("details.hide").first:
         fold.locator("summary").press("Enter")
         expect(fold).to_have_attribute("open", "")
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_the_tab_key_reaches_every_control_and_is_never_trapped(visit, name):
+    page = visit(name)
+    page.evaluate("addEventListener('focusin', ({ target }) => (target.dataset.reached = ''))")
+    for _ in range(400):
+        page.keyboard.press("Tab")
+        if page.evaluate("Boolean(document.activeElement.closest('.prev-next-area'))"):
+            break
+    else:
+        pytest.fail("The focus never reached the foot of the page.")
+    controls = "article :is(a[href], button, input, select, summary):not(:disabled):visible"
+    missed = page.locator(controls).evaluate_all(
+        "all => all.filter(c => !('reached' in c.dataset)).map(c => c.outerHTML.slice(0, 100))"
+    )
+    assert missed == []

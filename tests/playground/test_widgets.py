@@ -68,3 +68,11 @@ def test_train_pause_step_and_reset(playground):
     assert f"Epoch {epoch + 1}<" in playground.words.value
     playground.reset.click()
     assert "Epoch 0<" in playground.words.value
+
+
+def test_changing_a_setting_makes_no_new_widgets(monkeypatch):
+    playground, made = Playground(Session()), []
+    monkeypatch.setattr("ipywidgets.Widget._widget_construction_callback", made.append)
+    playground.controls["a.rate"].value = "0.1"
+    assert playground.session.sides[0].rate == 0.1
+    assert made == []
