@@ -21,14 +21,14 @@ NOTE_USABLE = """window.usable = new Promise(done => addEventListener("DOMConten
 
 # Each option of each control, with the others at their defaults: the time in the event's handler
 # and in rendering the next frame, without the idle wait for that frame.
-WORST_RESPONSE = """async explorer => {
+RESPONSES = """async explorer => {
   const painted = () => new Promise(done => requestAnimationFrame(() => {
     const start = performance.now();
     setTimeout(() => done(performance.now() - start));
   }));
   explorer.scrollIntoView({ behavior: "instant" });
   await painted();
-  let worst = 0;
+  const times = [];
   for (const input of explorer.querySelectorAll(".control input, .control select")) {
     const options = Array(input.options?.length ?? Number(input.max) + 1).keys();
     for (const value of [...options, input.value]) {
@@ -37,10 +37,10 @@ WORST_RESPONSE = """async explorer => {
       input.value = value;
       input.dispatchEvent(new Event("input"));
       const handled = performance.now() - start;
-      worst = Math.max(worst, handled + await painted());
+      times.push(handled + await painted());
     }
   }
-  return worst;
+  return times;
 }"""
 
 # From the press of Check to the end of the progress bar, and to the verdict.
@@ -67,6 +67,7 @@ def visit(browser: Browser, url: str) -> tuple[Page, set[str]]:
     page, files = browser.new_page(viewport={"width": 1280, "height": 900}), set()
     page.context.on("request", lambda request: files.add(urlsplit(request.url).path[1:]))
     page.add_init_script(NOTE_USABLE)
+    page.wait_for_timeout(1000)  # a new window first loads Chromium's own address bar
     page.goto(url, wait_until="networkidle")
     return page, files
 
@@ -83,18 +84,21 @@ def check_solution(box: Locator) -> dict[str, float]:
 
 
 def pages(browser: Browser, site: Path, urls: dict[str, str]) -> None:
-    row = table("Page", "Usable, ms", "Gzipped, kB", "With editors", "Each explorer's worst, ms")
+    row = table("Page", "Usable, ms", "Gzipped, kB", "With editors", "Explorers: median/worst, ms")
+    moves: list[float] = []
     for name, url in urls.items():
         page, files = visit(browser, url)
         usable, weights = page.evaluate("usable"), [sum(gzipped(site / file) for file in files)]
-        worst = [explorer.evaluate(WORST_RESPONSE) for explorer in page.locator(".explorer").all()]
+        answers = [explorer.evaluate(RESPONSES) for explorer in page.locator(".explorer").all()]
         for box in page.locator("[data-check]").all():
             box.scroll_into_view_if_needed()
             box.get_by_role("textbox").wait_for()
         weights.append(sum(gzipped(site / file) for file in files))
-        responses = ", ".join(f"{time:.0f}" for time in worst) or "none"
+        moves += [time for times in answers for time in times]
+        responses = ", ".join(f"{median(t):.0f}/{max(t):.0f}" for t in answers) or "none"
         row(name, f"{usable:.0f}", *(weight // 1000 for weight in weights), responses)
         page.close()
+    print(f"\n{sum(time > 17 for time in moves)} of {len(moves)} moves took longer than a frame.")
 
 
 def python(browser: Browser, site: Path, urls: dict[str, str]) -> None:
