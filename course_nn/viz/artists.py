@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
+from matplotlib.transforms import Affine2D
 
 from course_nn.arrays import Array
 from course_nn.viz import style
@@ -20,8 +21,10 @@ MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "cross
 
 
 def _plain(text: str) -> str:
-    """A lone number needs no typesetting, which takes 4 ms for every new text."""
-    return style.minus(text[1:-1]) if re.fullmatch(r"\$[-+\d.]+\$", text) else text
+    """A number, bare or after "s=", needs no typesetting, which takes 4 ms for every new text."""
+    if re.fullmatch(r"\$([a-zA-Z]=)?[-+\d.?]+\$", text):
+        return style.minus(text[1:-1]).replace("=", " = ")
+    return text
 
 
 def _pieces(mark: Line | Area) -> list[Array]:
@@ -68,8 +71,9 @@ def draw_mark(ax: Axes, mark: Mark) -> list[Artist]:
         return [ax.add_collection(shapes, autolim=False)]
     if isinstance(mark, Text):
         box = {"facecolor": COLORS["paper"], "linewidth": 0, "pad": 1} if mark.boxed else None
-        at = (np.ravel(mark.x)[0], np.ravel(mark.y)[0])
-        words = ax.annotate(_plain(mark.text), at, mark.shift, textcoords="offset points", bbox=box)
+        words = ax.text(np.ravel(mark.x)[0], np.ravel(mark.y)[0], _plain(mark.text), bbox=box)
+        shift = Affine2D().translate(*np.multiply(mark.shift, ax.figure.dpi / 72))
+        words.set_transform(ax.transData + shift)
         words.set(
             color=color, alpha=mark.opacity, size=0.86 * mark.size, ha=mark.align, va="center"
         )
