@@ -69,7 +69,7 @@ BUGS = (
         "rng.permutation(len(self))[:count]", "datasets/test_dataset", (1,)),
     Bug("standardizer-variance", "offsets.std(axis=0)", "offsets.var(axis=0)",
         "datasets/test_scaling", (1,)),
-    Bug("dead-on-any-row", "(slope == 0).all(axis=-2)", "(slope == 0).any(axis=-2)",
+    Bug("dead-on-any-row", "(slopes == 0).all(axis=-2)", "(slopes == 0).any(axis=-2)",
         "test_diagnostics", (9,)),
 )
 # fmt: on
