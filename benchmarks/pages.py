@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.report import table
-from benchmarks.site import served
 from scripts import chromium
+from scripts.serving import served
 
 # The deferred scripts draw the figures, so a page is usable at the first frame after they have run.
 NOTE_USABLE = """window.usable = new Promise(done => addEventListener("DOMContentLoaded",

@@ -11,8 +11,8 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.report import table
-from benchmarks.site import served
 from scripts import chromium
+from scripts.serving import served
 
 TARGET_EPOCHS, TARGET_FRAMES = 120, 30
 CASES = {

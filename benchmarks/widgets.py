@@ -68,10 +68,10 @@ def main() -> None:
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         for notebook in notebooks:
-            with TemporaryDirectory() as folder, lab.serving(Path(folder)) as address:
+            with TemporaryDirectory() as folder, lab.running(Path(folder)) as server:
                 shutil.copy(notebook, folder)
                 page = browser.new_page(viewport={"width": 1280, "height": 900})
-                page.goto(address(notebook.name))
+                page.goto(server.address(notebook.name))
                 for number, box in enumerate(explorers(page), start=1):
                     times = [round(time) for time in answers(box) if time is not None]
                     row(notebook.stem, number, round(median(times)), max(times), MOVES - len(times))

@@ -5,26 +5,38 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 PATIENCE = 180  # seconds
+STOCK = ["jupyterlab", "--ip=127.0.0.1", "--port=0"]
 OPTIONS = [
-    *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+    *("--no-browser", "--allow-root", "--expose-app-in-browser"),
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
 
 
+class Server(NamedTuple):
+    url: str
+    token: str
+    root: str
+    opener: Path  # the page to which it would send the browser
+
+    def address(self, notebook: str) -> str:
+        return f"{self.url}lab/tree/{notebook}?token={self.token}"
+
+
 @contextmanager
-def serving(folder: Path) -> Iterator[Callable[[str], str]]:
-    """Serve ``folder``, and yield a function from a notebook's file name to its address."""
+def running(folder: Path, *module: str) -> Iterator[Server]:
+    """Start JupyterLab in ``folder``, by ``python -m`` and ``module`` with its arguments."""
     private = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR")
     environment = os.environ | dict.fromkeys(private, str(folder / "jupyter"))
     environment.pop("COURSE_NN_STATIC", None)
-    command = [sys.executable, "-m", "jupyterlab", *OPTIONS]
+    command = [sys.executable, "-m", *(module or STOCK), *OPTIONS]
     log = folder / "jupyter.log"
     with (
         log.open("w") as file,
@@ -32,11 +44,11 @@ def serving(folder: Path) -> Iterator[Callable[[str], str]]:
     ):
         try:
             deadline = time.monotonic() + PATIENCE
-            while not list(folder.glob("jupyter/jpserver-*-open.html")):
+            while not (openers := list(folder.glob("jupyter/jpserver-*-open.html"))):
                 if lab.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start.\n{log.read_text()}")
                 time.sleep(0.2)
-            server = json.loads(next(folder.glob("jupyter/jpserver-*.json")).read_text())
-            yield lambda name: f"{server['url']}lab/tree/{name}?token={server['token']}"
+            server = json.loads(next(folder.glob("jupyter/jpserver-*.json")).read_bytes())
+            yield Server(server["url"], server["token"], server["root_dir"], openers[0])
         finally:
             lab.terminate()

@@ -8,13 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    NotAttemptedError,
-    WrongAnswerError,
-    parts,
-    reals,
-    run,
-)
+from course_nn.exercises.answers import NotAttemptedError, WrongAnswerError, parts, reals, run
 from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Layers = list[tuple[Array, Array]]

@@ -6,12 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    numbers,
-    parts,
-    run,
-)
+from course_nn.exercises.answers import WrongAnswerError, numbers, parts, run
 from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Pair = tuple[Array, Array]

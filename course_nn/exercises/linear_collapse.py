@@ -8,12 +8,7 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    network,
-    numbers,
-    parts,
-)
+from course_nn.exercises.answers import WrongAnswerError, network, numbers, parts
 from course_nn.exercises.judging import Cases, Function, Judge, Value
 
 Pair = tuple[Array, Array]

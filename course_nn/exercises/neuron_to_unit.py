@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    parts,
-    reals,
-)
+from course_nn.exercises.answers import WrongAnswerError, parts, reals
 from course_nn.exercises.judging import Function, Judge, Value
 
 

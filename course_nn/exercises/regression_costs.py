@@ -6,11 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    numbers,
-    run,
-)
+from course_nn.exercises.answers import WrongAnswerError, numbers, run
 from course_nn.exercises.judging import Function, Judge, Value
 
 

@@ -8,12 +8,7 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    parts,
-    reals,
-    run,
-)
+from course_nn.exercises.answers import WrongAnswerError, parts, reals, run
 from course_nn.exercises.judging import Function, Judge, Value
 
 

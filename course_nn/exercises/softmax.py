@@ -7,11 +7,7 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    parts,
-    reals,
-)
+from course_nn.exercises.answers import WrongAnswerError, parts, reals
 from course_nn.exercises.judging import Function, Judge, Value
 
 SOFTMAX = nn.Softmax()

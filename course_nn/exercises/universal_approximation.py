@@ -6,13 +6,7 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-    network,
-    parts,
-    reals,
-    run,
-)
+from course_nn.exercises.answers import WrongAnswerError, network, parts, reals, run
 from course_nn.exercises.judging import Judge, Value
 
 MOST_UNITS, TOLERANCE = 30, 1e-5

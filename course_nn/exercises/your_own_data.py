@@ -8,9 +8,7 @@ import numpy as np
 
 import course_nn as nn
 from course_nn.arrays import Array
-from course_nn.exercises.answers import (
-    WrongAnswerError,
-)
+from course_nn.exercises.answers import WrongAnswerError
 from course_nn.exercises.judging import Function, Judge
 
 Pair = tuple[Array, Array]

@@ -1,11 +1,10 @@
 import os
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from scripts import chromium
+from scripts.serving import Quiet, served
 from tests.browser.site import SITE
 
 PREFIX = "/some/prefix"
@@ -24,18 +23,12 @@ def browser():
         yield chromium.launch(playwright)
 
 
-class UnderPrefix(SimpleHTTPRequestHandler):
+class UnderPrefix(Quiet):
     """Serves the book below a path, as GitHub Pages does."""
-
-    def __init__(self, *arguments):
-        super().__init__(*arguments, directory=SITE)
 
     def translate_path(self, path):
         inside = path.startswith(PREFIX)
         return super().translate_path(path.removeprefix(PREFIX) if inside else "/outside")
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture(scope="session")
@@ -43,10 +36,8 @@ def site():
     """The address of the built book."""
     if not (SITE / "index.html").exists():
         unavailable("The book is not built. Run: make book")
-    with ThreadingHTTPServer(("127.0.0.1", 0), UnderPrefix) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}{PREFIX}"
-        server.shutdown()
+    with served(SITE, UnderPrefix) as root:
+        yield root + PREFIX
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ PATIENCE = 1000 * lab.PATIENCE
 @pytest.fixture
 def notebook_url(tmp_path):
     shutil.copy(ROOT / "book" / f"{FIRST_CHAPTER}.ipynb", tmp_path)
-    with lab.serving(tmp_path) as address:
-        yield address(f"{FIRST_CHAPTER}.ipynb")
+    with lab.running(tmp_path) as server:
+        yield server.address(f"{FIRST_CHAPTER}.ipynb")
 
 
 def test_a_learner_runs_chapter_1_and_moves_a_widget(browser, notebook_url):

@@ -1,41 +1,24 @@
 """``course-nn lab``, and the links of its notebooks, in a real JupyterLab."""
 
-import json
-import os
 import re
-import subprocess
-import sys
-import time
 
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 180_000
+from scripts import lab
+
+PATIENCE = 1000 * lab.PATIENCE
 
 
 @pytest.fixture
 def first_address(tmp_path):
     """Where the command would send the browser."""
     home = tmp_path / "Zoé d'Été"
-    private = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR")
-    environment = os.environ | dict.fromkeys(private, str(tmp_path / "jupyter"))
-    command = [
-        *(sys.executable, "-m", "course_nn", "lab", "--port", "0", "--ip", "127.0.0.1", home),
-        *("--no-browser", "--allow-root", "--LabApp.news_url=None"),
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as lab:
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not (openers := list(tmp_path.glob("jupyter/jpserver-*-open.html"))):
-                assert lab.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            server = json.loads(next(tmp_path.glob("jupyter/jpserver-*.json")).read_bytes())
-            assert server["root_dir"] == str(home)
-            yield openers[0].as_uri()
-        finally:
-            lab.terminate()
+    # The port and the address come apart from their options, as people type them.
+    command = ["course_nn", "lab", "--port", "0", "--ip", "127.0.0.1", str(home)]
+    with lab.running(tmp_path, *command) as server:
+        assert server.root == str(home)
+        yield server.opener.as_uri()
 
 
 def test_it_opens_on_the_welcome_page_and_the_links_work(browser, first_address):

@@ -4,10 +4,7 @@ import numpy as np
 import pytest
 
 from course_nn.exercises import check
-from course_nn.exercises.answers import (
-    NotAttemptedError,
-    WrongAnswerError,
-)
+from course_nn.exercises.answers import NotAttemptedError, WrongAnswerError
 from course_nn.exercises.judging import Function, Value
 
 SQUARE = np.array([[1.0, 2], [3, 800]])

@@ -17,9 +17,11 @@ ROOT = Path(__file__).parents[3]
 SOURCES = ROOT / "book" / "_static"
 MODULES = ROOT / "node_modules"
 
-# Each entry point in book/_static/js, and the HTML that makes a page need it.
+# Each entry point in book/_static, and the HTML that makes a page need it: "" for every page.
 # One with None is fetched by another script, when that needs it.
-SCRIPTS: dict[str, str | None] = {
+ENTRY_POINTS: dict[str, str | None] = {
+    "book.css": "",
+    "playground.css": '<div class="playground">',
     "figures.js": 'class="scene',
     "equations.js": 'class="math',
     "exercises.js": 'data-check="',
@@ -32,10 +34,9 @@ SCRIPTS: dict[str, str | None] = {
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", assemble)
-    app.connect("html-page-context", add_scripts)
+    app.connect("html-page-context", add_entry_points)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.add_css_file("colors.css")
-    app.add_css_file("book.css", priority=900)
     # A change in this value has every page written again, with the scripts' new addresses.
     app.add_config_value("course_build", "", "html")
 
@@ -48,8 +49,7 @@ def assemble(app: Sphinx, config: Config) -> None:
     run_node_tool(
         "npx",
         "esbuild",
-        *(str(SOURCES / "js" / name) for name in SCRIPTS),
-        *(str(SOURCES / "css" / name) for name in ("book.css", "playground.css")),
+        *(str(SOURCES / Path(name).suffix[1:] / name) for name in ENTRY_POINTS),
         f"--define:BUILD={json.dumps(config.course_build)}",
         *("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]"),
         f"--define:DASHES={json.dumps(style.DASHES, separators=(',', ':'))}",
@@ -96,14 +96,16 @@ def color_variables() -> str:
     return f'html{{{light}}}html[data-theme="dark"]{{{dark}}}'
 
 
-def add_scripts(
+def add_entry_points(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    for name, sign in SCRIPTS.items():
-        if sign is not None and sign in context.get("body", ""):
+    for name, sign in ENTRY_POINTS.items():
+        if sign is None or sign not in context.get("body", ""):
+            continue
+        if name.endswith(".css"):
+            app.add_css_file(name, priority=900)
+        else:
             app.add_js_file(name, loading_method="defer")
-            if name == "playground.js":
-                app.add_css_file("playground.css", priority=901)
 
 
 def drop_thebe(

@@ -1,4 +1,4 @@
-"""The built book, served on loopback for the benchmarks that run in a browser."""
+"""The built book, served on loopback for the tests and benchmarks that run in a browser."""
 
 import threading
 from collections.abc import Iterator
@@ -14,9 +14,9 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def served(site: Path) -> Iterator[str]:
+def served(site: Path, handler: type[Quiet] = Quiet) -> Iterator[str]:
     """Serve the folder, and give its address."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
